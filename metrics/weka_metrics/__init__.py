@@ -1,0 +1,4 @@
+"""The mathematics: predictions, scores, entropies and significance tests.
+
+Nothing here starts a JVM, opens a file or prints.
+"""

@@ -1,0 +1,23 @@
+"""Array types, and arithmetic that behaves as Java's does."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+
+def ratio(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
+    """Division in which 0/0 is quietly NaN: Weka's "undefined"."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.asarray(np.divide(numerator, denominator), dtype=np.float64)
+
+
+def running_sum(values: Floats) -> Floats:
+    """Sum the last axis from left to right, so that a figure on a rounding edge falls as Weka's."""
+    if not values.shape[-1]:
+        return np.zeros(values.shape[:-1])
+    return np.cumsum(values, axis=-1)[..., -1]

@@ -1,0 +1,73 @@
+"""Notes on the results that would mislead a reader who took them at face value."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+import numpy as np
+
+from weka_metrics.analysis import Analysis
+from weka_metrics.run import Problem
+
+_CLEAR_GAP = 0.01  # Closer scores swap places by chance too often to be worth a note.
+
+
+def notes(analysis: Analysis) -> list[str]:
+    """The run's notes on its data, then those on its results."""
+    return analysis.run.notes + [
+        f"{problem.name}: {note}"
+        for problem in analysis.run.problems
+        if problem.cells
+        for note in (*_on_answers(analysis, problem), *_on_accuracy(analysis, problem))
+    ]
+
+
+def _on_answers(analysis: Analysis, problem: Problem) -> Iterator[str]:
+    for name, cell in problem.cells.items():
+        first = cell.repeats[0]
+        if unclassified := analysis.pooled(cell)["unclassified"]:
+            yield (
+                f"{name} left {unclassified:g} rows unclassified. They count as wrong, but stay "
+                "out of kappa, RMSE, EMA and NIT and so flatter them. Its entropy metrics are "
+                "marked † and not ranked."
+            )
+        if (given := first.probabilities) is not None:
+            uniform = np.count_nonzero((given == given[:, :1]).all(axis=1) & (given[:, 0] > 0))
+            if uniform > 0.05 * len(given):
+                yield (
+                    f"{name} gave uniform probabilities for {uniform} of {len(given)} rows. "
+                    f"Weka then picks the first label, '{problem.labels[0]}'."
+                )
+    if first.weighted:
+        yield (
+            "rows have unequal weights. Scores are weighted, as in Weka; McNemar counts rows, "
+            "so the accuracy by rows stands beside them."
+        )
+    if (positive := analysis.settings.positive) and positive not in problem.labels:
+        yield f"there is no class '{positive}', so its measures are undefined here."
+
+
+def _on_accuracy(analysis: Analysis, problem: Problem) -> Iterator[str]:
+    scored = next(iter(problem.cells.values())).repeats[0].labelled()
+    if not scored.weight.sum():
+        return
+    majority = np.bincount(scored.actual, scored.weight).max() / scored.weight.sum()
+    accuracy, nit = (
+        {name: analysis.comparable(cell, metric) for name, cell in problem.cells.items()}
+        for metric in ("accuracy", "nit")
+    )
+    if idle := [name for name, value in accuracy.items() if value <= majority + 1e-12]:
+        yield (
+            f"{', '.join(idle)} did no better than always answering the majority class "
+            f"({100 * majority:.2f}%)."
+        )
+    reversals = [
+        (nit[b] - nit[a], a, b)
+        for a, b in permutations(accuracy, 2)
+        if accuracy[a] - accuracy[b] > _CLEAR_GAP and nit[b] - nit[a] > _CLEAR_GAP
+    ]
+    if reversals:
+        _, a, b = max(reversals)
+        yield (
+            f"accuracy ranks {a} above {b}, but NIT says that {b} transfers more information "
+            f"({nit[b]:.4f} against {nit[a]:.4f})."
+        )

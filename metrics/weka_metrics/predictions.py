@@ -1,0 +1,131 @@
+"""What one classifier answered on one pass over a data set."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from weka_metrics.arrays import Bools, Floats, Ints, ratio
+
+UNKNOWN = -1
+"""The class index of a row with no label (in `actual`) or no answer (in `predicted`)."""
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """Row-keyed predictions for n rows and k classes. Classes are indices into `labels`."""
+
+    labels: tuple[str, ...]
+    actual: Ints
+    predicted: Ints
+    row: Ints
+    fold: Ints
+    """Counts from 1."""
+    weight: Floats
+    probabilities: Floats | None = None
+    """Shape (n, k)."""
+    train_totals: Floats | None = None
+    """Weight of each class in each fold's training rows, shape (folds, k)."""
+    train_sizes: Ints | None = None
+    """Training rows of each fold."""
+    cost: Floats | None = None
+    """Shape (k, k), actual by predicted."""
+    tallied: bool = False
+    """Entries are cells of a confusion matrix, with counts for weights, rather than rows."""
+
+    @classmethod
+    def of(cls, labels: tuple[str, ...], actual: Ints, predicted: Ints) -> Self:
+        """Unweighted predictions in one fold, for rows 0 to n − 1."""
+        n = len(actual)
+        return cls(labels, actual, predicted, np.arange(n), np.ones(n, np.int32), np.ones(n))
+
+    @classmethod
+    def from_confusion(cls, labels: tuple[str, ...], matrix: Floats) -> Self:
+        """The tallies of a confusion matrix, actual by predicted."""
+        actual, predicted = np.nonzero(matrix)
+        plain = cls.of(labels, actual, predicted)
+        return replace(plain, weight=matrix[actual, predicted], tallied=True)
+
+    def select(self, entries: Bools | Ints) -> Self:
+        """The same predictions for some entries only, or in another order."""
+        return replace(
+            self,
+            actual=self.actual[entries],
+            predicted=self.predicted[entries],
+            row=self.row[entries],
+            fold=self.fold[entries],
+            weight=self.weight[entries],
+            probabilities=None if self.probabilities is None else self.probabilities[entries],
+        )
+
+    def with_labels(self, labels: tuple[str, ...]) -> Self:
+        """The same predictions over another list of classes, which has every one that occurs."""
+        if labels == self.labels:
+            return self
+        new_index = {label: index for index, label in enumerate(labels)}
+        moved = np.array([*(new_index.get(old, UNKNOWN) for old in self.labels), UNKNOWN], np.int32)
+
+        def spread(by_class: Floats | None) -> Floats | None:
+            if by_class is None:
+                return None
+            wider = np.zeros((len(by_class), len(labels) + 1))
+            wider[:, moved[:-1]] = by_class
+            return wider[:, :-1]
+
+        return replace(
+            self,
+            labels=labels,
+            actual=moved[self.actual],
+            predicted=moved[self.predicted],
+            probabilities=spread(self.probabilities),
+            train_totals=spread(self.train_totals),
+            cost=None,
+        )
+
+    def labelled(self) -> Self:
+        """Without the rows that have no true class."""
+        known = self.actual != UNKNOWN
+        return self if known.all() else self.select(known)
+
+    def in_row_order(self) -> Self:
+        """Sorted by row, which pairs one classifier's entries with another's."""
+        if (self.row[1:] >= self.row[:-1]).all():
+            return self
+        return self.select(np.argsort(self.row, kind="stable"))
+
+    def folds(self) -> list[Self]:
+        """One set of predictions per fold."""
+        order = np.argsort(self.fold, kind="stable")
+        starts = np.flatnonzero(np.diff(self.fold[order])) + 1
+        return [self.select(entries) for entries in np.split(order, starts)]
+
+    @cached_property
+    def correct(self) -> Bools:
+        """Which rows are right. An unclassified row is wrong."""
+        return np.asarray((self.predicted == self.actual) & (self.actual != UNKNOWN))
+
+    @cached_property
+    def classified(self) -> Bools:
+        """Which rows have both a true class and an answer."""
+        return np.asarray((self.actual != UNKNOWN) & (self.predicted != UNKNOWN))
+
+    @cached_property
+    def weighted(self) -> bool:
+        """Whether rows count unequally."""
+        return not self.tallied and bool((self.weight != self.weight[:1]).any())
+
+    def count(self, entries: Bools) -> float:
+        """How many rows these entries stand for, whatever their instance weights."""
+        return float(self.weight[entries].sum() if self.tallied else np.count_nonzero(entries))
+
+    def fold_accuracies(self) -> Floats:
+        """Weighted accuracy of each fold; NaN for a fold with no labelled row."""
+        scored = np.bincount(self.fold, self.weight * (self.actual != UNKNOWN))
+        return ratio(np.bincount(self.fold, self.weight * self.correct), scored)[1:]
+
+
+def most_probable(probabilities: Floats) -> Ints:
+    """Weka's choice: the first maximum wins, and no positive probability is no answer."""
+    positive = np.where(probabilities > 0, probabilities, 0)
+    return np.where(positive.any(axis=1), positive.argmax(axis=1), UNKNOWN).astype(np.int32)

@@ -1,0 +1,60 @@
+"""Seeded bootstrap intervals, and the chance level of EMA and NIT."""
+
+import numpy as np
+
+from weka_metrics.confusion import Confusion, cell_indices
+from weka_metrics.predictions import Predictions
+
+BOOTSTRAP_DRAWS = 2000
+_CELLS_AT_ONCE = 2_000_000
+_MOST_SHUFFLED_ROWS = 10_000_000
+
+
+def bootstrap(
+    predictions: Predictions, *, level: float = 0.95, seed: int = 1
+) -> dict[str, tuple[float, float]]:
+    """Percentile intervals of accuracy, kappa, EMA and NIT, over resampled rows."""
+    p, k = predictions.labelled(), len(predictions.labels)
+    # Rows with the same cell and weight are interchangeable, so draw how many of each kind.
+    weight = np.ones(len(p.actual)) if p.tallied else p.weight
+    kinds, kind = np.unique(
+        cell_indices(p.actual, p.predicted, k) + 1j * weight, return_inverse=True
+    )
+    sizes = np.bincount(kind, p.weight if p.tallied else None)
+    generator, width = np.random.default_rng(seed), (k + 1) ** 2
+    drawn = []
+    for draws in _batches(BOOTSTRAP_DRAWS, max(width, len(kinds))):
+        counts = generator.multinomial(round(sizes.sum()), sizes / sizes.sum(), draws)
+        each = Confusion.from_cells(kinds.real.astype(int), counts * kinds.imag, k)
+        drawn.append([each.accuracy, each.kappa, each.entropies.ema, each.entropies.nit])
+    bounds = np.quantile(np.concatenate(drawn, axis=1), [(1 - level) / 2, (1 + level) / 2], axis=1)
+    return dict(
+        zip(("accuracy", "kappa", "ema", "nit"), map(tuple, bounds.T.tolist()), strict=True)
+    )
+
+
+def chance_level(predictions: Predictions, *, seed: int = 1) -> dict[str, float]:
+    """Mean EMA and NIT when the answers are shuffled among the rows."""
+    p, k = predictions.select(predictions.classified), len(predictions.labels)
+    if not 0 < p.count(p.classified) <= (_MOST_SHUFFLED_ROWS if p.tallied else np.inf):
+        return {"ema_chance": np.nan, "nit_chance": np.nan}
+    # A fixed starting order makes the figure independent of how the rows were stored.
+    order = np.lexsort((p.weight, p.predicted, p.actual))
+    if p.tallied:
+        order = np.repeat(order, np.ceil(p.weight[order]).astype(int))
+    actual, predicted, n = p.actual[order], p.predicted[order], len(order)
+    weight = np.ones(n) if p.tallied else p.weight[order]
+    generator, width = np.random.default_rng(seed), (k + 1) ** 2
+    drawn = []
+    # The spread of MI under shuffling falls as 1/n, so many rows need few shuffles.
+    for draws in _batches(int(np.clip(20_000 // n, 4, 200)), max(width, n)):
+        shuffled = generator.permuted(np.tile(predicted, (draws, 1)), axis=1)
+        each = Confusion.from_cells(cell_indices(actual, shuffled, k), weight, k).entropies
+        drawn.append([each.ema, each.nit])
+    ema, nit = np.concatenate(drawn, axis=1).mean(axis=1).tolist()
+    return {"ema_chance": ema, "nit_chance": nit}
+
+
+def _batches(draws: int, cells_per_draw: int) -> list[int]:
+    size = max(_CELLS_AT_ONCE // cells_per_draw, 1)
+    return [min(size, draws - done) for done in range(0, draws, size)]

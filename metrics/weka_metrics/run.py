@@ -1,0 +1,108 @@
+"""A run: its predictions and the facts around them. Every output is a function of this."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from weka_metrics.errors import InputError, choose
+from weka_metrics.predictions import Predictions
+
+Record = dict[str, Any]
+"""One row of a table of results, in plain Python values."""
+
+Test = Literal["mcnemar", "corrected_t", "5x2cv"]
+
+
+@dataclass
+class Model:
+    """What Weka trained, and how long it took."""
+
+    scheme: str = ""
+    """The full Java class name."""
+    options: str = ""
+    """The options that Weka really used."""
+    version_uid: str = ""
+    text: str = ""
+    trained_on: str = ""
+    """Which rows the model in `text` saw."""
+    train_seconds: float | None = None
+    """CPU time, the mean over the splits; likewise `test_seconds` and `sizes`."""
+    test_seconds: float | None = None
+    cached: bool = False
+    """Some of the timings were measured in an earlier run."""
+    sizes: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Cell:
+    """One classifier on one data set. The sequences may read from disk at each access."""
+
+    classifier: str
+    repeats: Sequence[Predictions]
+    model: Model = field(default_factory=Model)
+    resubstitution: Sequence[Predictions] = ()
+    """Predictions for the rows trained on, if asked for."""
+
+
+@dataclass(eq=False)
+class Problem:
+    """One data set under one protocol, with a cell for each classifier that finished."""
+
+    name: str
+    labels: tuple[str, ...]
+    protocol: str
+    """In words."""
+    test: Test | None
+    """The significance test that is valid for the protocol."""
+    cells: dict[str, Cell] = field(default_factory=dict)
+    origin: str = ""
+    """The same for problems made from the same rows, which are not independent evidence."""
+    group: str = ""
+    reading: str = ""
+    """One line on how the data was read."""
+    facts: Record = field(default_factory=dict)
+    """What is needed to repeat it: source, hash, preparation, seeds."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a classifier has no cell on a data set. With no classifier, the data was unavailable."""
+
+    dataset: str
+    classifier: str | None
+    cause: str
+
+    def __str__(self) -> str:
+        what = f"{self.classifier} on {self.dataset}" if self.classifier else self.dataset
+        return f"Failed: {what}: {self.cause}"
+
+
+@dataclass(eq=False)
+class Run:
+    """Classifiers on data sets."""
+
+    problems: list[Problem]
+    classifiers: list[str]
+    notes: list[str] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
+    provenance: Record = field(default_factory=dict)
+    """The command, and the versions of Weka, Java and packages."""
+
+    def cells(self) -> list[tuple[Problem, Cell]]:
+        return [(problem, cell) for problem in self.problems for cell in problem.cells.values()]
+
+    def problem(self, dataset: str | None = None) -> Problem:
+        """The data set of that name, which can be left out if there is only one."""
+        by_name = {problem.name: problem for problem in self.problems}
+        if dataset is None and len(by_name) != 1:
+            raise InputError(f"Name one of the data sets (--dataset): {', '.join(by_name)}.")
+        return by_name[choose(dataset, by_name, "data set")] if dataset else self.problems[0]
+
+    def cell(self, problem: Problem, classifier: str) -> Cell:
+        """A classifier's results, or an error that says why there are none."""
+        name = choose(classifier, self.classifiers, "classifier")
+        if name not in problem.cells:
+            own = (problem.name, name)
+            causes = [f.cause for f in self.failures if (f.dataset, f.classifier) == own]
+            raise InputError(" ".join([f"{name} has no result on {problem.name}.", *causes]))
+        return problem.cells[name]

@@ -1,0 +1,177 @@
+"""Everything in Weka's classification report, from predictions."""
+
+from functools import cached_property
+
+import numpy as np
+
+from weka_metrics.arrays import Floats, ratio, running_sum
+from weka_metrics.confusion import Confusion
+from weka_metrics.curves import ThresholdCurve
+from weka_metrics.predictions import UNKNOWN, Predictions
+
+_LEAST_PROBABILITY = 5e-324  # Java's Double.MIN_VALUE, Weka's floor under a logarithm
+
+
+class Scores:
+    """Weka's statistics, each computed on first use. What the input cannot give is NaN."""
+
+    def __init__(self, predictions: Predictions) -> None:
+        self.predictions = predictions
+
+    @cached_property
+    def confusion(self) -> Confusion:
+        return Confusion.of(self.predictions)
+
+    @property
+    def mae(self) -> float:
+        return self._per_classified(self._error(self._probabilities, power=1))
+
+    @property
+    def rmse(self) -> float:
+        return float(np.sqrt(self._per_classified(self._error(self._probabilities, power=2))))
+
+    @property
+    def rae(self) -> float:
+        """MAE as a percentage of the MAE of the training rows' class priors."""
+        return float(ratio(100 * self.mae, self._per_scored(self._error(self._priors, power=1))))
+
+    @property
+    def rrse(self) -> float:
+        """RMSE as a percentage of the RMSE of the training rows' class priors."""
+        prior_error = self._per_scored(self._error(self._priors, power=2))
+        return float(ratio(100 * self.rmse, np.sqrt(prior_error)))
+
+    @cached_property
+    def kb_information(self) -> float:
+        """Kononenko and Bratko's information score, in bits over all rows."""
+        given, prior = self._of_actual(self._probabilities), self._of_actual(self._priors)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            gained, lost = np.log2(given) - np.log2(prior), np.log2(1 - prior) - np.log2(1 - given)
+        return self._total(np.where(given >= prior, gained, lost))
+
+    @property
+    def kb_mean_information(self) -> float:
+        return self._per_classified(self.kb_information)
+
+    @property
+    def kb_relative_information(self) -> float:
+        """As a percentage of the priors' entropy."""
+        return float(ratio(100 * self.kb_mean_information, self.mean_prior_entropy))
+
+    @cached_property
+    def prior_entropy(self) -> float:
+        """Bits to send the true classes with the priors: "class complexity | order 0"."""
+        return self._total(0.0 - np.log2(self._of_actual(self._priors)))
+
+    @cached_property
+    def scheme_entropy(self) -> float:
+        """Bits to send the true classes with the classifier's probabilities."""
+        return self._total(0.0 - np.log2(self._of_actual(self._probabilities)))
+
+    @property
+    def entropy_gain(self) -> float:
+        return self.prior_entropy - self.scheme_entropy
+
+    @property
+    def mean_prior_entropy(self) -> float:
+        return self._per_scored(self.prior_entropy)
+
+    @property
+    def mean_scheme_entropy(self) -> float:
+        return self._per_classified(self.scheme_entropy)
+
+    @property
+    def mean_entropy_gain(self) -> float:
+        return self._per_classified(self.entropy_gain)
+
+    @cached_property
+    def total_cost(self) -> float:
+        """An unclassified row costs the most that its class can."""
+        scored = self.predictions.labelled()
+        if scored.cost is None:
+            return np.nan
+        answered = scored.cost[scored.actual, scored.predicted]
+        costs = np.where(scored.classified, answered, scored.cost.max(axis=1)[scored.actual])
+        return float(running_sum(costs * scored.weight))
+
+    @property
+    def average_cost(self) -> float:
+        return self._per_scored(self.total_cost)
+
+    def curve(self, label: int) -> ThresholdCurve:
+        """Like Weka's, it takes a row with no label for a negative: pass `labelled()` rows."""
+        p = self.predictions
+        if p.probabilities is None:
+            return ThresholdCurve(np.zeros(0), np.zeros(0))
+        return ThresholdCurve.of(p.probabilities[:, label], p.actual == label, p.weight)
+
+    @property
+    def roc_areas(self) -> Floats:
+        return np.array([area for area, _ in self._areas])
+
+    @property
+    def prc_areas(self) -> Floats:
+        return np.array([area for _, area in self._areas])
+
+    def top_k_accuracy(self, guesses: int) -> float:
+        """How often the true class is among the first guesses. Ties go to the first label.
+
+        A class that was given probability 0 is not a guess.
+        """
+        if self.predictions.probabilities is None:
+            return np.nan
+        given, actual = self._probabilities, self._answered.actual[:, None]
+        own = np.take_along_axis(given, actual, axis=1)
+        ahead = (given > own) | ((given == own) & (np.arange(given.shape[1]) < actual))
+        found = (ahead.sum(axis=1) < guesses) & (own[:, 0] > 0)
+        return self._per_scored(self._total(found.astype(np.float64)))
+
+    @property
+    def unlabelled(self) -> float:
+        """Weight of the rows that have no true class, and so are not scored."""
+        return float(self.predictions.weight[self.predictions.actual == UNKNOWN].sum())
+
+    @cached_property
+    def _areas(self) -> list[tuple[float, float]]:
+        curves = map(self.curve, range(len(self.predictions.labels)))
+        return [(curve.roc_area, curve.prc_area) for curve in curves]
+
+    @cached_property
+    def _answered(self) -> Predictions:
+        classified = self.predictions.classified
+        return self.predictions if classified.all() else self.predictions.select(classified)
+
+    @cached_property
+    def _probabilities(self) -> Floats:
+        given = self._answered.probabilities
+        return self._undefined() if given is None else given
+
+    @cached_property
+    def _priors(self) -> Floats:
+        """For each row, the Laplace estimate from its fold's training rows."""
+        if self.predictions.train_totals is None:
+            return self._undefined()
+        counts = self.predictions.train_totals + 1
+        return ratio(counts, counts.sum(axis=1, keepdims=True))[self._answered.fold - 1]
+
+    def _undefined(self) -> Floats:
+        return np.broadcast_to(np.nan, (len(self._answered.actual), len(self.predictions.labels)))
+
+    def _of_actual(self, estimates: Floats) -> Floats:
+        own = estimates[np.arange(len(estimates)), self._answered.actual]
+        return np.maximum(own, _LEAST_PROBABILITY)
+
+    def _error(self, estimates: Floats, *, power: int) -> float:
+        differences = estimates.copy()
+        differences[np.arange(len(estimates)), self._answered.actual] -= 1
+        per_row = self._answered.weight * running_sum(np.abs(differences) ** power)
+        return float(running_sum(per_row / estimates.shape[1]))
+
+    def _total(self, per_row: Floats) -> float:
+        return float(running_sum(per_row * self._answered.weight))
+
+    def _per_classified(self, total: float) -> float:
+        return float(ratio(total, self.confusion.classified))
+
+    def _per_scored(self, total: float) -> float:
+        return float(ratio(total, self.confusion.total))
