@@ -1,0 +1,61 @@
+"""What a report is made of, whatever format it is rendered in. All strings are plain text."""
+
+import math
+from dataclasses import dataclass
+
+from weka_metrics.registry import METRICS
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    header: list[str]
+    rows: list[list[str]]
+    caption: str = ""
+    numeric: slice | None = None
+    """The columns to align right; by default all but the first."""
+
+    def is_numeric(self, column: int) -> bool:
+        return column in range(len(self.header))[self.numeric or slice(1, None)]
+
+
+Block = Heading | Paragraph | Table
+UNDEFINED = "?"
+
+
+def fixed(value: float | None, digits: int = 4) -> str:
+    """A number with so many decimals, or Weka's sign for undefined."""
+    if value is None or math.isnan(value):
+        return UNDEFINED
+    return f"{value:z.{digits}f}"
+
+
+def count(value: float | None) -> str:
+    """A count, which weights or averaging can make fractional."""
+    return fixed(value, 2).removesuffix(".00")
+
+
+def percent(share: float) -> str:
+    return UNDEFINED if math.isnan(share) else f"{100 * share:.2f}%"
+
+
+def p_value(p: float) -> str:
+    return f"{p:.1e}" if 0 < p < 0.0001 else fixed(p)
+
+
+def metric_value(metric: str, value: float) -> str:
+    return percent(value) if METRICS[metric].percent else fixed(value)
+
+
+def listing(names: list[str]) -> str:
+    """`a, b and c`."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,0 +1,65 @@
+"""Records as CSV, JSON or ARFF, at full precision."""
+
+import csv
+import io
+import json
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from weka_metrics.run import Record
+from weka_plugins.escaping import for_arff, for_spreadsheet
+
+
+def _undefined(value: Any) -> bool:
+    return value is None or (isinstance(value, float) and not math.isfinite(value))
+
+
+def csv_cell(value: Any) -> Any:
+    return "" if _undefined(value) else for_spreadsheet(value) if isinstance(value, str) else value
+
+
+def csv_lines(rows: Iterable[Iterable[Any]]) -> str:
+    """Rows whose cells have been through `csv_cell`, or are plain numbers."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def as_csv(records: Sequence[Record]) -> str:
+    """An undefined value is an empty cell."""
+    rows: list[Iterable[Any]] = [
+        *(record.keys() for record in records[:1]),
+        *(record.values() for record in records),
+    ]
+    return csv_lines(map(csv_cell, row) for row in rows)
+
+
+def as_json(value: Any, indent: int | None = 2) -> str:
+    """Strict JSON, with null for what is undefined."""
+    return json.dumps(_defined(value), indent=indent, ensure_ascii=False, allow_nan=False)
+
+
+def _defined(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _defined(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_defined(item) for item in value]
+    return None if _undefined(value) else value
+
+
+def arff_header(relation: str, types: dict[str, str | list[str]]) -> str:
+    """Each type is an ARFF keyword, or a list of nominal values."""
+    declared = (
+        f"@attribute {for_arff(name)} "
+        + (kind if isinstance(kind, str) else "{" + ",".join(map(for_arff, kind)) + "}")
+        for name, kind in types.items()
+    )
+    return "\n".join([f"@relation {for_arff(relation)}", "", *declared, "", "@data", ""])
+
+
+def arff_line(values: Iterable[Any]) -> str:
+    cells = (
+        "?" if _undefined(v) else for_arff(v) if isinstance(v, str) else repr(v) for v in values
+    )
+    return ",".join(cells) + "\n"

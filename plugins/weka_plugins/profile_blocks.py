@@ -1,0 +1,48 @@
+"""Robustness and scalability curves as tables."""
+
+from collections.abc import Sequence
+
+from weka_metrics.analysis import Analysis
+from weka_metrics.registry import METRICS
+from weka_metrics.run import Record
+from weka_plugins.blocks import Block, Heading, Table, fixed, metric_value
+
+
+def panels(metric: str) -> dict[str, tuple[str, str, str]]:
+    """By title: the kind of stress, the column to show, and what the level means."""
+    return {
+        "Label noise": ("label_noise", metric, "Share of training labels changed"),
+        "Attribute noise": ("attribute_noise", metric, "Share of cells redrawn"),
+        "Missing values": ("missing_values", metric, "Share of cells removed"),
+        "Learning curve": ("training_size", metric, "Training rows"),
+        "Training time": ("training_size", "train_seconds", "Training rows"),
+        "Prediction time": ("training_size", "test_seconds", "Training rows"),
+    }
+
+
+def curves(records: Sequence[Record], analysis: Analysis) -> list[Block]:
+    blocks: list[Block] = []
+    for title, (stress, column, meaning) in panels(analysis.settings.metric).items():
+        own = {(r["classifier"], r["level"]): r for r in records if r["stress"] == stress}
+        tops = {
+            level: f"{r['n_train']:.0f}" if stress == "training_size" else f"{level:.0%}"
+            for (_, level), r in own.items()
+        }
+        rows = [
+            [name, *(_entry(own.get((name, level)), column) for level in tops)]
+            for name in analysis.run.classifiers
+        ]
+        shows = f"Pooled {METRICS[column].title}" if column in METRICS else "CPU seconds per split"
+        caption = f"{shows} by {meaning.lower()}; {analysis.run.problems[0].protocol}."
+        if column not in METRICS and any(r["cached"] for r in own.values()):
+            caption += " (c) Cached: measured in an earlier run."
+        blocks += [Heading(title), Table(["Classifier", *tops.values()], rows, caption)]
+    return blocks
+
+
+def _entry(record: Record | None, column: str) -> str:
+    if record is None:
+        return "no result"
+    if column in METRICS:
+        return metric_value(column, record[column])
+    return fixed(record[column]) + (" (c)" if record["cached"] else "")

@@ -1,0 +1,92 @@
+"""Blocks as text, Markdown or LaTeX."""
+
+import textwrap
+import unicodedata
+from collections.abc import Callable, Iterable
+
+from weka_plugins import escaping
+from weka_plugins.blocks import Block, Heading, Paragraph, Table
+
+_TEXT_WIDTH = 96
+
+
+def as_text(blocks: Iterable[Block]) -> str:
+    return _render(blocks, _text_heading, _wrapped, _text_table)
+
+
+def as_markdown(blocks: Iterable[Block]) -> str:
+    escape = escaping.for_markdown
+    return _render(blocks, lambda text: f"## {escape(text)}", escape, _markdown_table)
+
+
+def as_latex(blocks: Iterable[Block]) -> str:
+    """A fragment to `\\input`, which needs no package."""
+    escape = escaping.for_latex
+    return _render(blocks, lambda text: rf"\subsection*{{{escape(text)}}}", escape, _latex_table)
+
+
+def _render(
+    blocks: Iterable[Block],
+    heading: Callable[[str], str],
+    paragraph: Callable[[str], str],
+    table: Callable[[Table], str],
+) -> str:
+    parts = []
+    for block in blocks:
+        match block:
+            case Heading(text):
+                parts.append(heading(text))
+            case Paragraph(text):
+                parts.append(paragraph(text))
+            case Table():
+                parts += [table(block), paragraph(block.caption)]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(
+        (unicodedata.east_asian_width(c) in "WF") + (not unicodedata.combining(c)) for c in text
+    )
+
+
+def _aligned(table: Table, escape: Callable[[str], str]) -> list[list[str]]:
+    rows = [[escape(cell) for cell in row] for row in (table.header, *table.rows)]
+    for index in range(len(table.header)):
+        width, right = max(_width(row[index]) for row in rows), table.is_numeric(index)
+        for row in rows:
+            gap = " " * (width - _width(row[index]))
+            row[index] = gap + row[index] if right else row[index] + gap
+    return rows
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(escaping.printable(text), _TEXT_WIDTH, break_on_hyphens=False)
+
+
+def _text_heading(text: str) -> str:
+    return f"=== {escaping.printable(text)} ==="
+
+
+def _text_table(table: Table) -> str:
+    header, *rows = _aligned(table, escaping.printable)
+    rule = ["-" * _width(cell) for cell in header]
+    return "\n".join("  ".join(row).rstrip() for row in (header, rule, *rows))
+
+
+def _markdown_table(table: Table) -> str:
+    header, *rows = _aligned(table, escaping.for_markdown)
+    rule = [
+        "-" * max(_width(cell) - 1, 2) + (":" if table.is_numeric(index) else "-")
+        for index, cell in enumerate(header)
+    ]
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
+
+
+def _latex_table(table: Table) -> str:
+    header, *rows = (" & ".join(row) + r" \\" for row in _aligned(table, escaping.for_latex))
+    columns = "".join("r" if table.is_numeric(i) else "l" for i in range(len(table.header)))
+    body = [r"\hline", header, r"\hline", *rows, r"\hline"]
+    opening = [r"\begin{center}\small", rf"\begin{{tabular}}{{{columns}}}"]
+    return "\n".join([*opening, *body, r"\end{tabular}", r"\end{center}"])

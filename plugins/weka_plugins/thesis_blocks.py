@@ -1,0 +1,135 @@
+"""The thesis's tables, rerun."""
+
+from weka_metrics import claims as judged
+from weka_metrics import thesis
+from weka_metrics.analysis import Analysis
+from weka_metrics.registry import METRICS
+from weka_plugins import comparison_blocks as comparison
+from weka_plugins.blocks import Block, Heading, Paragraph, Table, fixed, listing, percent
+
+_OUR_READING = (
+    "The thesis gives only counts, so each preparation is this project's reading, and the "
+    "figures here differ from the printed ones."
+)
+
+
+def report(analysis: Analysis) -> list[Block]:
+    five, blocks = thesis.untuned(analysis), datasets(analysis)
+    for problem in five.run.problems:
+        blocks += [comparison.heading(problem), *comparison.scores(five, problem)]
+        blocks += comparison.z_matrix(five, problem, confidence=True)
+    return blocks + conclusions(analysis)
+
+
+def conclusions(analysis: Analysis) -> list[Block]:
+    five = thesis.untuned(analysis)
+    return [*rankings(five), *agreement(five), *printed(five), *claims(five), *tuning(analysis)]
+
+
+def datasets(analysis: Analysis) -> list[Block]:
+    rows = [
+        [
+            p.name,
+            p.group,
+            " / ".join(map(str, thesis.PRINTED[p.name][1])),
+            f"{p.facts['rows']} / {p.facts['attributes']} / {len(p.labels)}",
+            p.facts["about"],
+        ]
+        for p in analysis.run.problems
+    ]
+    absent = [name for name in thesis.PRINTED if name not in (row[0] for row in rows)]
+    caption = f"Rows / attributes / classes; our attributes leave out the class. {_OUR_READING}"
+    caption += f" Not in this run: {listing(absent)}." if absent else ""
+    header = ["Data set", "Group", "Thesis", "Ours", "Preparation"]
+    return [Heading("The thesis's data sets"), Table(header, rows, caption, slice(2, 4))]
+
+
+def _ranking(analysis: Analysis, group: str) -> str:
+    members = [problem for problem in analysis.run.problems if problem.group == group]
+    net = thesis.mcnemar_ranking(analysis, members)
+    return ", ".join(f"{name.removesuffix(' tuned')} ({value:+d})" for name, value in net.items())
+
+
+def _groups(analysis: Analysis) -> list[str]:
+    return list(dict.fromkeys(problem.group for problem in analysis.run.problems))
+
+
+def rankings(analysis: Analysis) -> list[Block]:
+    rows = [[group, _ranking(analysis, group)] for group in _groups(analysis)]
+    caption = "Best first, by McNemar arrows won minus lost on the group's data sets in this run."
+    return [Heading("Ranking per group"), Table(["Group", "Ranking"], rows, caption, slice(0))]
+
+
+def agreement(analysis: Analysis) -> list[Block]:
+    metrics = thesis.CHECKED_AGAINST
+    rows = [[r["dataset"], *(fixed(r[m], 2) for m in metrics)] for r in thesis.agreement(analysis)]
+    caption = "Spearman's ρ between the McNemar ranking and each metric's: 1 is the same order."
+    header = ["Data set", *(METRICS[metric].title for metric in metrics)]
+    return [Heading("Agreement of the rankings"), Table(header, rows, caption)]
+
+
+def printed(analysis: Analysis) -> list[Block]:
+    columns: dict[str, list[str]] = {}
+    pairs: dict[str, None] = {}
+    for r in thesis.printed_beside_ours(analysis):
+        pairs[f"{r['a']} and {r['b']}"] = None
+        theirs = fixed(r["printed_z"], 2) + "!" * r["impossible"]
+        columns.setdefault(r["dataset"], []).append(f"{theirs} / {fixed(r['z'], 2):>5}")
+    blocks: list[Block] = [Heading("Printed z / our z")]
+    for group in _groups(analysis):
+        names = [name for name in columns if thesis.PRINTED[name][0] == group]
+        rows = [list(row) for row in zip(pairs, *(columns[name] for name in names), strict=True)]
+        blocks.append(Table(["Pair", *names], rows))
+    limit = (
+        "! Impossible: on the thesis's n rows, z cannot pass (n − 1)/√n. The printed matrices "
+        f"carry no names or arrows, so the order of the data sets is assumed. {_OUR_READING}"
+    )
+    return [*blocks, Paragraph(limit)]
+
+
+def claims(analysis: Analysis) -> list[Block]:
+    found = [
+        Paragraph(
+            f"Claim {r['number']}, {r['verdict'].upper()}: {r['claim']} Here {r['evidence']}."
+        )
+        for r in judged.judge(analysis)
+    ]
+    rules = f"Rules, with α = {analysis.settings.alpha:g}: {judged.RULES} {_OUR_READING}"
+    return [Heading("The eight claims"), *found, Paragraph(rules)]
+
+
+def tuning(analysis: Analysis) -> list[Block]:
+    """Accuracy and ranking before and after tuning, if the run has tuned classifiers."""
+    if thesis.TUNED[0] not in analysis.run.classifiers:
+        return []
+    plain, tuned = thesis.untuned(analysis), analysis.among(thesis.TUNED)
+    rows = []
+    for problem in analysis.run.problems:
+        accuracy = {
+            n: percent(analysis.comparable(c, "accuracy")) for n, c in problem.cells.items()
+        }
+        both = zip(thesis.CLASSIFIERS, thesis.TUNED, strict=True)
+        rows.append(
+            [problem.name, *(" → ".join(accuracy.get(n, "?") for n in pair) for pair in both)]
+        )
+    blocks: list[Block] = [
+        Heading("Does tuning change the ranking?"),
+        Table(["Data set", *thesis.CLASSIFIERS], rows, "Accuracy with defaults → tuned."),
+    ]
+    for group in _groups(analysis):
+        before, after = (_places(each, group) for each in (plain, tuned))
+        blocks.append(
+            Paragraph(
+                f"On the {group} group the ranking {'stays' if before == after else 'changes'}. "
+                f"Defaults: {_ranking(plain, group)}. Tuned: {_ranking(tuned, group)}."
+            )
+        )
+    options = {c.classifier: c.model.options for _, c in tuned.run.cells()}
+    grids = [[name, options[name].partition(" -- ")[0]] for name in thesis.TUNED if name in options]
+    caption = "Each training fold is tuned by itself; the test fold is never seen."
+    return [*blocks, Table(["Classifier", "Grid"], grids, caption, slice(0))]
+
+
+def _places(analysis: Analysis, group: str) -> list[int]:
+    net = thesis.mcnemar_ranking(analysis, [p for p in analysis.run.problems if p.group == group])
+    return [sum(other > net[name] for other in net.values()) for name in analysis.run.classifiers]

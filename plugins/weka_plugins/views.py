@@ -1,0 +1,183 @@
+"""Every table by name, as records for programs and as blocks for people."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+
+from weka_metrics import across, cautions, claims, pairs, thesis
+from weka_metrics import analysis as cell_records
+from weka_metrics.analysis import Analysis
+from weka_metrics.errors import InputError, choose
+from weka_metrics.registry import METRICS
+from weka_metrics.run import Problem, Record
+from weka_plugins import comparison_blocks as comparison
+from weka_plugins import detail_blocks as details
+from weka_plugins import rendering, sweep_blocks, thesis_blocks
+from weka_plugins.blocks import Block, Heading, Table
+from weka_plugins.data_formats import as_csv, as_json
+
+
+@dataclass(frozen=True)
+class View:
+    records: Callable[[Analysis], list[Record]]
+    blocks: Callable[[Analysis], list[Block]]
+    columns: tuple[str, ...] = ("dataset", "classifier")
+    """The main columns, which even an empty table has."""
+
+
+def _each(
+    records: Callable[[Analysis, Problem], list[Record]],
+) -> Callable[[Analysis], list[Record]]:
+    return lambda analysis: [r for p in analysis.run.problems for r in records(analysis, p)]
+
+
+def _sections(
+    *parts: Callable[[Analysis, Problem], list[Block]],
+) -> Callable[[Analysis], list[Block]]:
+    return lambda analysis: [
+        block
+        for problem in analysis.run.problems
+        for block in [
+            comparison.heading(problem),
+            *(b for part in parts for b in part(analysis, problem)),
+        ]
+    ]
+
+
+def _datasets(analysis: Analysis) -> list[Record]:
+    return [
+        {"dataset": p.name, "group": p.group, "reading": p.reading, "protocol": p.protocol}
+        | {"k": len(p.labels), "source": p.facts.get("source"), "sha256": p.facts.get("sha256")}
+        for p in analysis.run.problems
+    ]
+
+
+def _dataset_blocks(analysis: Analysis) -> list[Block]:
+    rows = [[p.name, p.reading, p.protocol] for p in analysis.run.problems]
+    return [
+        Heading("Data sets"),
+        Table(["Data set", "Read as", "Protocol"], rows, numeric=slice(0)),
+    ]
+
+
+_SCORE_COLUMNS = ("dataset", "classifier", "n", "unclassified", *METRICS)
+_MCNEMAR_COLUMNS = (
+    "dataset",
+    "a",
+    "b",
+    "n_ss",
+    "n_sf",
+    "n_fs",
+    "n_ff",
+    "z",
+    "p_exact",
+    "p_holm",
+    "better",
+)
+_VERDICT_COLUMNS = ("dataset", "a", "b", "test", "statistic", "p", "p_holm", "better")
+VIEWS = {
+    "scores": View(_each(cell_records.scores), _sections(comparison.scores), _SCORE_COLUMNS),
+    "mcnemar": View(
+        _each(pairs.mcnemar),
+        _sections(comparison.z_matrix, details.disagreements),
+        _MCNEMAR_COLUMNS,
+    ),
+    "cochran": View(_each(pairs.cochran), _sections(comparison.z_matrix)),
+    "verdicts": View(_each(pairs.verdicts), _sections(comparison.pair_tests), _VERDICT_COLUMNS),
+    "measures": View(_each(cell_records.scores), _sections(details.measures)),
+    "classes": View(_each(cell_records.per_class), _sections(details.classes)),
+    "confusion": View(_each(cell_records.confusion), _sections(details.confusion)),
+    "intervals": View(_each(cell_records.intervals), _sections(details.intervals)),
+    "models": View(_each(cell_records.models), _sections(details.models)),
+    "folds": View(_each(cell_records.fold_scores), _sections(details.folds)),
+    "experimenter": View(_each(pairs.experimenter), sweep_blocks.experimenter),
+    "ranks": View(lambda analysis: across.standings(analysis).ranks, sweep_blocks.ranks),
+    "friedman": View(lambda analysis: across.standings(analysis).friedman, sweep_blocks.ranks),
+    "posthoc": View(lambda analysis: across.standings(analysis).posthoc, sweep_blocks.ranks),
+    "datasets": View(_datasets, _dataset_blocks),
+    "printed": View(thesis.printed_beside_ours, thesis_blocks.printed),
+    "agreement": View(thesis.agreement, thesis_blocks.agreement),
+    "claims": View(claims.judge, thesis_blocks.claims),
+}
+_THESIS_VIEWS = ("printed", "agreement", "claims")
+_RENDERERS = {
+    "text": rendering.as_text,
+    "markdown": rendering.as_markdown,
+    "latex": rendering.as_latex,
+}
+FORMATS = (*_RENDERERS, "json", "csv")
+
+
+def view(analysis: Analysis, name: str) -> View:
+    name = choose(name, VIEWS, "table")
+    if name in _THESIS_VIEWS and not thesis.is_thesis(analysis.run):
+        raise InputError(f"Only a run of the thesis has the table '{name}'.")
+    return VIEWS[name]
+
+
+def overview(analysis: Analysis) -> list[Block]:
+    """What follows the single data sets: whatever tables over all of them apply."""
+    problems = analysis.run.problems
+    by_folds = any(problem.test in ("corrected_t", "5x2cv") for problem in problems)
+    blocks = sweep_blocks.experimenter(analysis) if by_folds else []
+    if len({p.origin or p.name for p in problems}) > 1 and len(analysis.run.classifiers) > 1:
+        blocks += sweep_blocks.ranks(analysis)
+    groups = dict.fromkeys(problem.group for problem in problems)
+    for group in filter(None, groups if len(groups) > 1 else ()):
+        members = [problem for problem in problems if problem.group == group]
+        blocks += sweep_blocks.ranks(analysis, members, f"Across the group {group}")
+    return blocks
+
+
+def summary(analysis: Analysis) -> list[Block]:
+    """The report that is shown when no table is named."""
+    if thesis.is_thesis(analysis.run):
+        return thesis_blocks.report(analysis)
+    each = _sections(comparison.scores, comparison.z_matrix, comparison.verdict_blocks)
+    return each(analysis) + overview(analysis)
+
+
+def check_request(format: str, tables: Sequence[str]) -> None:
+    """Refuse a format or a table that cannot be given, before any work is done for it."""
+    for name in tables:
+        choose(name, VIEWS, "table")
+    if choose(format, FORMATS, "format") == "csv" and len(tables) > 1:
+        raise InputError("A CSV file holds one table. Name one --table, or use --format json.")
+
+
+def render(analysis: Analysis, format: str = "text", tables: Sequence[str] = ()) -> str:
+    """The named tables, or the summary. For CSV the summary is the scores."""
+    check_request(format, tables)
+    format, names = format.lower(), [name.lower() for name in tables]
+    if format == "csv":
+        only = view(analysis, names[0] if names else "scores")
+        return as_csv(only.records(analysis)) or ",".join(only.columns) + "\n"
+    if format == "json":
+        return as_json(_document(analysis, names)) + "\n"
+    blocks = [block for name in names for block in view(analysis, name).blocks(analysis)]
+    return _RENDERERS[format](blocks if names else summary(analysis))
+
+
+def render_table(
+    format: str, name: str, records: list[Record], blocks: list[Block], more: Record | None = None
+) -> str:
+    """A table that is not one of a run's views, in the same formats. `more` joins it in JSON."""
+    format = choose(format, FORMATS, "format")
+    if format == "json":
+        return as_json({name: records} | (more or {})) + "\n"
+    return as_csv(records) if format == "csv" else _RENDERERS[format](blocks)
+
+
+def _document(analysis: Analysis, extra: list[str]) -> Record:
+    run = analysis.run
+    names = ["datasets", "scores", "mcnemar", "cochran", "verdicts", "ranks", "friedman", "posthoc"]
+    names += [*_THESIS_VIEWS] * thesis.is_thesis(run) + extra
+    models = {cell.classifier: cell.model for _, cell in run.cells()}
+    return {name: view(analysis, name).records(analysis) for name in dict.fromkeys(names)} | {
+        "classifiers": [
+            {"classifier": name, "scheme": model.scheme, "options": model.options}
+            for name, model in models.items()
+        ],
+        "notes": cautions.notes(analysis),
+        "failures": [asdict(failure) for failure in run.failures],
+        "versions": run.provenance.get("versions", {}),
+    }

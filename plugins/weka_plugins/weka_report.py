@@ -1,0 +1,143 @@
+"""Weka's evaluation report, line for line, with the Entropy Triangle package's lines."""
+
+import math
+import string
+from collections.abc import Iterator
+from typing import SupportsFloat
+
+import numpy as np
+
+from weka_metrics.arrays import ratio
+from weka_metrics.run import Cell, Problem
+from weka_metrics.scores import Scores
+from weka_plugins.weka_numbers import padded, three_decimals
+
+
+def statistics(
+    scores: Scores, title: str, *, complexity: bool = False, per_class: bool = True
+) -> str:
+    """The summary, the accuracy by class and the confusion matrix."""
+    summary = f"=== {title} ===\n\n" + "".join(f"{line}\n" for line in _summary(scores, complexity))
+    return "\n\n".join([summary, *([_by_class(scores)] if per_class else []), _matrix(scores)])
+
+
+def model_section(text: str, trained_on: str = "full training set") -> str:
+    return f"=== Classifier model ({trained_on}) ===\n\n{text}\n"
+
+
+def cell_report(problem: Problem, cell: Cell, repeat: int = 1) -> str:
+    """What the Explorer would show for a classifier on a data set."""
+    model, repeats = cell.model, len(cell.repeats)
+    facts = [
+        f"Scheme:       {f'{model.scheme} {model.options}'.strip() or cell.classifier}",
+        f"Relation:     {problem.name}",
+        f"Test mode:    {problem.protocol}" + f" (repeat {repeat} of {repeats})" * (repeats > 1),
+    ]
+    parts = ["=== Run information ===\n\n" + "\n".join(facts) + "\n"]
+    if model.text:
+        parts.append(model_section(model.text, model.trained_on))
+    predictions = cell.repeats[repeat - 1]
+    complexity = predictions.train_totals is not None
+    return "\n".join([*parts, statistics(Scores(predictions), "Summary", complexity=complexity)])
+
+
+def _line(label: str, value: SupportsFloat, unit: str = "") -> str:
+    return f"{label:<35}{padded(value, 12, 4)}{unit}"
+
+
+def _summary(scores: Scores, complexity: bool) -> Iterator[str]:
+    confusion, entropies = scores.confusion, scores.confusion.entropies
+
+    def share(label: str, weight: SupportsFloat) -> str:
+        percentage = ratio(100 * float(weight), confusion.total)
+        return _line(label, weight, f"     {padded(percentage, 12, 4)} %")
+
+    def bits(label: str, total: float, mean: float) -> str:
+        return _line(label, total, f" bits{padded(mean, 12, 4)} bits/instance")
+
+    if confusion.total > 0:
+        yield share("Correctly Classified Instances", confusion.correct)
+        yield share("Incorrectly Classified Instances", confusion.incorrect)
+        yield _line("Kappa statistic", confusion.kappa)
+        if scores.predictions.cost is not None:
+            yield _line("Total Cost", scores.total_cost)
+            yield _line("Average Cost", scores.average_cost)
+        if complexity:
+            yield _line("K&B Relative Info Score", scores.kb_relative_information, " %")
+            yield bits("K&B Information Score", scores.kb_information, scores.kb_mean_information)
+        yield _line("Entropy Modulated Accuracy", entropies.ema)
+        yield f"Normalized Information Transfer factor{padded(entropies.nit, 9, 4)}"
+        if complexity:
+            yield bits(
+                "Class complexity | order 0", scores.prior_entropy, scores.mean_prior_entropy
+            )
+            yield bits(
+                "Class complexity | scheme", scores.scheme_entropy, scores.mean_scheme_entropy
+            )
+            yield bits(
+                "Complexity improvement     (Sf)", scores.entropy_gain, scores.mean_entropy_gain
+            )
+            yield _line("Class Perplexity", entropies.class_perplexity)
+            yield _line("Information Transfer factor", entropies.information_transfer)
+            # The original package sets this one line a column further right.
+            yield _line("Remaining Perplexity".ljust(36), entropies.remaining_perplexity)
+            yield _line("Variation of Information", entropies.variation_of_information)
+        if scores.predictions.probabilities is not None:
+            yield _line("Mean absolute error", scores.mae)
+            yield _line("Root mean squared error", scores.rmse)
+        if scores.predictions.train_totals is not None:
+            yield _line("Relative absolute error", scores.rae, " %")
+            yield _line("Root relative squared error", scores.rrse, " %")
+    if confusion.unclassified > 1e-6:
+        yield share("UnClassified Instances", confusion.unclassified)
+    yield _line("Total Number of Instances", confusion.total)
+    if scores.unlabelled > 0:
+        yield _line("Ignored Class Unknown Instances".ljust(43), scores.unlabelled)
+
+
+def _by_class(scores: Scores) -> str:
+    confusion = scores.confusion
+    columns = {
+        "TP Rate  ": confusion.recall,
+        "FP Rate  ": confusion.false_positive_rate,
+        "Precision  ": confusion.precision,
+        "Recall   ": confusion.recall,
+        "F-Measure  ": confusion.f_measure(),
+        "MCC      ": confusion.mcc,
+        "ROC Area  ": scores.roc_areas,
+        "PRC Area  ": scores.prc_areas,
+    }
+    table = np.array([[*values, confusion.weighted_average(values)] for values in columns.values()])
+    *classes, average = (
+        "".join(three_decimals(v).ljust(len(head)) for head, v in zip(columns, row, strict=True))
+        for row in table.T
+    )
+    labels = scores.predictions.labels
+    rows = ["".join(columns) + "Class", *map(str.__add__, classes, labels)]
+    lines = [*(" " * 17 + row for row in rows), f"Weighted Avg.    {average}"]
+    return "=== Detailed Accuracy By Class ===\n\n" + "\n".join(lines) + "\n"
+
+
+def _matrix(scores: Scores) -> str:
+    matrix, labels = scores.confusion.matrix, scores.predictions.labels
+    # Weka looks for fractions only above a whole number, so 2.7 alone prints as 3.
+    excess = float((matrix - np.rint(matrix)).max())
+    extra = 3 if excess > 0 and math.log(excess) / math.log(10) >= -2 else 0
+    digits = int(math.log(matrix.max()) / math.log(10) + extra) if matrix.max() > 0 else 0
+    width = 1 + max(digits, int(math.log(len(labels)) / math.log(26)))
+    names = [_short_name(index) for index in range(len(labels))]
+    head = "".join(f" {name[extra - width :]:>{width - extra}}" + " " * extra for name in names)
+    cell = {
+        weight: padded(weight, width, 2 if extra else 0) for weight in np.unique(matrix).tolist()
+    }
+    rows = (
+        "".join(f" {cell[weight]}" for weight in row) + f" | {name:>{width}} = {label}\n"
+        for row, name, label in zip(matrix.tolist(), names, labels, strict=True)
+    )
+    return f"=== Confusion Matrix ===\n\n{head}   <-- classified as\n" + "".join(rows)
+
+
+def _short_name(index: int) -> str:
+    """a, b, … z, aa, ab."""
+    rest, last = divmod(index, 26)
+    return (_short_name(rest - 1) if rest else "") + string.ascii_lowercase[last]
