@@ -1,0 +1,66 @@
+"""Which classifier is better on this data, and is the difference real? Answered with real Weka.
+
+>>> import weka_bridge as wb
+>>> result = wb.compare("iris", ["J48", "NaiveBayes"])
+>>> result.scores()["accuracy"].round(2).tolist()
+[0.96, 0.96]
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from weka_bridge.comparison import compare
+    from weka_bridge.evaluation import evaluate
+    from weka_bridge.graphs import triangle
+    from weka_bridge.profiling import Profile, profile
+    from weka_bridge.result import Result, load
+    from weka_bridge.scoring import score
+    from weka_bridge.study import plan, run
+    from weka_bridge.thesis import reproduce
+    from weka_metrics.errors import InputError, WekaBridgeError
+
+__version__ = "0.1.0"
+__all__ = [
+    "InputError",
+    "Profile",
+    "Result",
+    "WekaBridgeError",
+    "compare",
+    "evaluate",
+    "load",
+    "plan",
+    "profile",
+    "reproduce",
+    "run",
+    "score",
+    "triangle",
+]
+
+# Names load on first use, so that the worker process and `--help` import next to nothing.
+_HOMES = {
+    "InputError": "weka_metrics.errors",
+    "Profile": "weka_bridge.profiling",
+    "Result": "weka_bridge.result",
+    "WekaBridgeError": "weka_metrics.errors",
+    "compare": "weka_bridge.comparison",
+    "evaluate": "weka_bridge.evaluation",
+    "load": "weka_bridge.result",
+    "plan": "weka_bridge.study",
+    "profile": "weka_bridge.profiling",
+    "reproduce": "weka_bridge.thesis",
+    "run": "weka_bridge.study",
+    "score": "weka_bridge.scoring",
+    "triangle": "weka_bridge.graphs",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'weka_bridge' has no attribute '{name}'")
+        return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,3 @@
+from weka_bridge.cli import main
+
+raise SystemExit(main())

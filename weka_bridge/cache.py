@@ -1,0 +1,102 @@
+"""Finished work on disk, one checksummed file per entry.
+
+Entries appear by atomic rename and never change, so runs share the folder without locks.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import platformdirs
+
+from weka_bridge import __version__
+from weka_bridge.files import staged
+from weka_metrics.arrays import Floats
+from weka_metrics.errors import WekaBridgeError
+from weka_metrics.run import Record
+
+PARTS = {
+    "results": "predictions, parsed ARFF files and checked specs",
+    "downloads": "UCI and OpenML files",
+    "java": "the archive that speeds up Java's start",
+}
+_CHECKSUM_BYTES = 32
+
+
+def folder() -> Path:
+    """`WEKA_BRIDGE_CACHE`, or the platform's place for caches."""
+    chosen = os.environ.get("WEKA_BRIDGE_CACHE") or platformdirs.user_cache_dir("weka-bridge")
+    return Path(chosen).expanduser().absolute()
+
+
+def key(*determinants: object) -> str:
+    """The name of the entry that these plain values determine."""
+    return hashlib.sha256(json.dumps([__version__, *determinants]).encode()).hexdigest()
+
+
+class Entry(NamedTuple):
+    """Plain facts and one array of numbers."""
+
+    facts: Record
+    numbers: Floats = np.zeros(0)
+
+
+class Cache:
+    """A run's access to the entries. A cache that cannot be written costs time, not the run."""
+
+    def __init__(self, *, enabled: bool = True) -> None:
+        self._root = folder() / "results" if enabled else None
+        self.trouble: str | None = None
+
+    def get(self, name: str) -> Entry | None:
+        """The entry, unless it is absent or damaged."""
+        if self._root is None:
+            return None
+        try:
+            stored = (self._root / name[:2] / name).read_bytes()
+        except OSError:
+            return None
+        checksum = hashlib.sha256(name.encode())
+        checksum.update(memoryview(stored)[_CHECKSUM_BYTES:])
+        if checksum.digest() != stored[:_CHECKSUM_BYTES]:
+            return None
+        end = stored.index(b"\n", _CHECKSUM_BYTES)
+        facts, shape = json.loads(stored[_CHECKSUM_BYTES:end])
+        return Entry(facts, np.frombuffer(stored, "<f8", offset=end + 1).reshape(shape).copy())
+
+    def put(self, name: str, entry: Entry) -> None:
+        if self._root is None:
+            return
+        head = json.dumps([entry.facts, entry.numbers.shape]).encode() + b"\n"
+        numbers = np.ascontiguousarray(entry.numbers, "<f8").data
+        checksum = hashlib.sha256(name.encode() + head)
+        checksum.update(numbers)
+        try:
+            with staged(self._root / name[:2] / name) as scratch, scratch.open("wb") as file:
+                file.writelines([checksum.digest(), head, numbers])
+        except WekaBridgeError as error:
+            self.trouble = (
+                f"Some work was not cached in {self._root} and will be done again next time: "
+                f"{getattr(error.__cause__, 'strerror', error)}."
+            )
+
+
+def usage() -> list[Record]:
+    """Files and megabytes in each part of the cache."""
+    records = []
+    for part, holds in PARTS.items():
+        sizes = [file.stat().st_size for file in (folder() / part).rglob("*") if file.is_file()]
+        records.append(
+            {"part": part, "files": len(sizes), "megabytes": sum(sizes) / 1e6, "holds": holds}
+        )
+    return records
+
+
+def clear(part: str) -> None:
+    """Delete one of `PARTS`."""
+    if (folder() / part).exists():
+        shutil.rmtree(folder() / part)

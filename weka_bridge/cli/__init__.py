@@ -1,0 +1,44 @@
+"""The command line: results on stdout, notes on stderr, and one message for any error."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from weka_bridge.cli.arguments import build_parser
+from weka_metrics.errors import WekaBridgeError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command. The status is 0, 1 if a task failed, 2 for bad input, or 130 for Ctrl-C."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Nothing here multiplies large matrices, and starting BLAS's threads takes cores from Weka.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        given = vars(build_parser().parse_args(words))
+        from weka_bridge.cli import commands
+
+        status = commands.dispatch(given, words)
+        sys.stdout.flush()
+    except WekaBridgeError as error:
+        from weka_bridge.cli.console import say
+        from weka_bridge.jvm.messages import WekaError
+
+        say(f"weka-bridge: {error}")
+        return 1 if isinstance(error, WekaError) else 2
+    except KeyboardInterrupt:
+        print(
+            "\nweka-bridge: stopped. The same command carries on from the cache.", file=sys.stderr
+        )
+        return 130
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would complain again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (OSError, MemoryError) as error:
+        print(f"weka-bridge: {str(error) or 'Python ran out of memory.'}", file=sys.stderr)
+        return 2
+    return status

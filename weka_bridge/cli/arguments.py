@@ -1,0 +1,212 @@
+"""The commands and their flags. This imports nothing heavy, so that `--help` is instant."""
+
+import argparse
+from collections.abc import Collection
+from dataclasses import fields
+from typing import Any, NoReturn
+
+from weka_bridge import __version__
+from weka_bridge.options import Execution, Judging, Preparation, Protocol, flag, switch
+
+_DATA = "a file, a folder, iris, credit-g, uci:NAME, uci:ID, openml:ID or openml:cc18"
+_TABLES = (
+    "show these tables in place of the summary: scores, mcnemar, cochran, verdicts, measures, "
+    "classes, confusion, intervals, models, folds, experimenter, ranks, friedman, posthoc, datasets"
+)
+_EVALUATE = """\
+Stands in for `java weka.Run`, always with batch training:
+
+  weka-bridge evaluate J48 -C 0.25 -t train.arff -T test.arff
+
+Weka's flags, after the classifier's name:
+  -t FILE  training data     -T FILE  test data     -c COLUMN  class     -m FILE  cost matrix
+  -x FOLDS   -s SEED   -no-cv   -split-percentage P   -preserve-order
+  -v  no training statistics   -o  no model   -k  information statistics
+  -do-not-output-per-class-statistics   -force-batch-training   -h  the classifier's options
+  -p RANGE   -distribution   -classifications "PlainText|CSV [options]"
+  -d FILE  save the model, for this command or for stock Weka
+  -l FILE  apply a saved model to -T. A model file is serialized Java and can run any code
+           when opened: use only files whose source you trust.
+
+The options below go before the classifier's name."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="weka-bridge",
+        description="Which classifier is better on this data, and is the difference real?",
+        epilog="Start with: weka-bridge compare iris credit-g",
+    )
+    parser.add_argument("--version", action="version", version=f"weka-bridge {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, help: str, description: str = "") -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name,
+            help=help,
+            description=description or help,
+            allow_abbrev=False,
+            argument_default=argparse.SUPPRESS,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+
+    own = command("compare", "Score Weka classifiers and test their differences")
+    own.add_argument("data", nargs="+", metavar="DATA", help=_DATA)
+    _add_classifiers(own)
+    _add_outputs(own)
+    _add_options(own, Protocol, Judging, Preparation, Execution)
+
+    own = command(
+        "evaluate", "Weka's own command line and report, with the entropy lines", _EVALUATE
+    )
+    own.add_argument("arguments", nargs=argparse.REMAINDER, metavar="CLASSIFIER FLAGS...")
+    _add_options(own, Preparation, Execution)
+
+    own = command("run", "Run a whole sweep from a study file")
+    own.add_argument("study", metavar="STUDY.toml")
+    own.add_argument("--dry-run", action="store_true", help="show the plan and what is cached")
+    _add_study_options(own)
+
+    own = command("reproduce", "Rerun the McNemar thesis on its nine UCI data sets")
+    own.add_argument("study", choices=["thesis"])
+    own.add_argument("--tuned", action="store_true", help="also tune inside the training folds")
+    own.add_argument("--print-study", action="store_true", help="print the study file, to copy")
+    _add_study_options(own)
+
+    own = command("show", "Show any table, report or figure of a saved run")
+    own.add_argument("saved", metavar="RUN", help="the folder that --out wrote")
+    own.add_argument("--report", metavar="CLASSIFIER", help="Weka's report and the model's text")
+    own.add_argument(
+        "--figure", choices=["confusion", "mcnemar", "roc", "pr", "cd"], help="draw this"
+    )
+    own.add_argument("-o", "--output", metavar="FILE", help="the figure's .png, .svg or .pdf file")
+    own.add_argument("--dataset", metavar="NAME", help="whose report or figure, among several")
+    own.add_argument("--classifier", metavar="NAME", help="whose confusion matrix to draw")
+    _add_outputs(own)
+    _add_options(own, Judging)
+
+    own = command("score", "Analyse predictions or confusion matrices made elsewhere")
+    own.add_argument(
+        "data",
+        nargs="+",
+        metavar="FILE",
+        help="a table of predictions, Weka's output, a matrix or a saved run",
+    )
+    _add_outputs(own)
+    _add_options(own, Judging)
+    _add_options(
+        own, Preparation, only=("target", "ignore", "skip_lines", "separator", "encoding", "sheet")
+    )
+
+    own = command("triangle", "Draw the Entropy Triangle")
+    own.add_argument(
+        "data",
+        nargs="+",
+        metavar="SOURCE",
+        help="a saved run, a graph file or Experimenter results",
+    )
+    own.add_argument(
+        "-o",
+        "--output",
+        required=True,
+        metavar="FILE",
+        help=".png, .svg, .pdf, .html, .arff, .csv or .json",
+    )
+    own.add_argument("--colour", "--color", metavar="BY", help="classifier, dataset or any metric")
+    own.add_argument("--split", action="store_true", help="add the input and output sides")
+    own.add_argument("--no-baseline", dest="baseline", action="store_false", help="hide baselines")
+    own.add_argument("--open", action="store_true", help="open the file in the browser")
+
+    own = command("profile", "Robustness and scalability curves")
+    own.add_argument("data", nargs=1, metavar="DATA", help=_DATA)
+    _add_classifiers(own)
+    own.add_argument("--levels", metavar="P,P", help="percentages of damage (default 10,20,30,40)")
+    own.add_argument(
+        "--sizes", metavar="P,P", help="percentages of the training rows (default 10,25,50,75)"
+    )
+    own.add_argument(
+        "-o", "--output", metavar="FILE", help="draw the curves into a .png, .svg or .pdf"
+    )
+    _add_format(own)
+    _add_options(own, Judging, only=("metric", "positive", "beta", "top_k"))
+    _add_options(own, Protocol, Preparation, Execution)
+
+    own = command("datasets", "List the catalogue, or fetch from it for offline work")
+    own.add_argument("--fetch", nargs="*", metavar="NAME", help="these, or all the named UCI sets")
+    _add_format(own)
+
+    own = command("classifiers", "List Weka's classifiers, or one classifier's options")
+    own.add_argument("name", nargs="?", metavar="NAME")
+    _add_options(own, Execution, only=("jars",))
+
+    own = command("packages", "Manage Weka packages, and install ours into your own Weka")
+    own.add_argument(
+        "action",
+        nargs="?",
+        default="list",
+        choices=["list", "install", "remove", "into-weka", "zip"],
+        help="install NAME|ZIP and remove NAME are for runs here; into-weka [WEKA_HOME] adds the "
+        "entropy metrics to your own Weka; zip [FILE] writes that package for its package manager",
+    )
+    own.add_argument("names", nargs="*", default=[], metavar="NAME")
+
+    own = command("cache", "Show or clear the cache")
+    own.add_argument("action", nargs="?", default="show", choices=["show", "clear"])
+    own.add_argument("--all", action="store_true", help="clear the downloads too")
+
+    command("doctor", "Check the installation")
+    return parser
+
+
+def _add_classifiers(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-W",
+        dest="classifiers",
+        action="append",
+        metavar="SPEC",
+        help="such as -W J48 -W 'IBk -K 3' (default: J48, NaiveBayes, IBk, JRip, KStar)",
+    )
+
+
+def _add_format(parser: Any) -> None:
+    parser.add_argument("--format", choices=["text", "json", "csv", "markdown", "latex"])
+
+
+def _add_outputs(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("Output")
+    _add_format(group)
+    group.add_argument("--table", action="append", metavar="NAME", help=_TABLES)
+    group.add_argument("--out", metavar="DIR", help="save the run and report.html here")
+    group.add_argument("--predictions", metavar="FILE.csv", help="write every prediction")
+    group.add_argument(
+        "--experimenter", metavar="FILE.arff", help="write results for Weka's Analyse tab"
+    )
+
+
+def _add_study_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--only", action="append", metavar="NAME", help="just this data set or group"
+    )
+    _add_outputs(parser)
+    _add_options(parser, Protocol, only=("folds", "seed", "repeats", "resubstitution"))
+    _add_options(parser, Judging, Execution)
+
+
+def _add_options(parser: argparse.ArgumentParser, *kinds: Any, only: Collection[str] = ()) -> None:
+    for kind in kinds:
+        group = parser.add_argument_group(kind.__doc__.rstrip("."))
+        for declared in fields(kind):
+            details = dict(declared.metadata)
+            if details["help"] and (not only or declared.name in only):
+                flags = details.pop("flags", [flag(declared.name)])
+                if details.pop("read") is switch:
+                    both_ways = declared.default is not False
+                    details["action"] = (
+                        argparse.BooleanOptionalAction if both_ways else "store_true"
+                    )
+                group.add_argument(*flags, dest=declared.name, **details)

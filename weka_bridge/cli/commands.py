@@ -1,0 +1,165 @@
+"""What each command does with its arguments: call the library, then print and save."""
+
+import logging
+import shlex
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import weka_bridge as wb
+from weka_bridge.cli import management
+from weka_bridge.cli.console import Console
+from weka_bridge.files import check_output
+from weka_bridge.options import listed
+from weka_metrics.errors import InputError
+from weka_metrics.run import Record, Run
+from weka_plugins import views
+
+_FILE_OUTPUTS = ("predictions", "experimenter", "output")
+_OUTPUT_OPTIONS = ("format", "table", "out", *_FILE_OUTPUTS)
+
+
+class Call:
+    """One use of a command. `options` is what remains for the library."""
+
+    def __init__(self, given: Record, words: list[str]) -> None:
+        self.wanted = {name: given.pop(name) for name in _OUTPUT_OPTIONS if name in given}
+        self.options, self.words, self.console = given, words, Console()
+        self.format, self.tables = (
+            self.wanted.get("format", "text"),
+            listed(self.wanted.get("table", [])),
+        )
+        views.check_request(self.format, self.tables)
+        inputs = [
+            *given.get("data", []),
+            *(given.get(name) for name in ("test", "study", "cost", "saved")),
+        ]
+        for name in (*_FILE_OUTPUTS, "out"):
+            if name in self.wanted:
+                check_output(self.wanted[name], inputs, folder=name == "out")
+
+    def deliver(self, result: "wb.Result", text: str | None = None) -> int:
+        """Save first and print last, so that a closed pipe loses nothing."""
+        result.run.provenance.setdefault("command", shlex.join(["weka-bridge", *self.words]))
+        savers = {
+            "out": result.save,
+            "predictions": result.save_predictions,
+            "experimenter": result.save_experimenter,
+        }
+        try:
+            for name, save in savers.items():
+                if name in self.wanted:
+                    save(self.wanted[name])
+        finally:
+            sys.stdout.write(result.render(self.format, self.tables) if text is None else text)
+            sys.stdout.flush()
+        return self.remark(result.run, result.notes)
+
+    def remark(self, run: Run, notes: list[str]) -> int:
+        for message in (*(f"Note: {note}" for note in notes), *map(str, run.failures)):
+            self.console.say(message)
+        return 1 if run.failures else 0
+
+    def announce(self, result: "wb.Result") -> "wb.Result":
+        for problem in result.run.problems:
+            self.console.say(f"{problem.name}: {problem.reading}")
+        return result
+
+
+def dispatch(given: Record, words: list[str]) -> int:
+    name = given.pop("command")
+    call, log = Call(given, words), logging.getLogger("weka_bridge")
+    log.handlers, log.propagate = [call.console], False
+    log.setLevel(logging.INFO)
+    if name in _COMMANDS:
+        return _COMMANDS[name](call, **call.options)
+    return int(getattr(management, name)(call.format, **call.options))
+
+
+def compare(call: Call, data: list[str], **options: Any) -> int:
+    return call.deliver(wb.compare(data, **options))
+
+
+def evaluate(_: Call, arguments: list[str], **options: Any) -> int:
+    sys.stdout.write(wb.evaluate(arguments, **options))
+    return 0
+
+
+def run(call: Call, study: str, *, dry_run: bool = False, only: Any = (), **options: Any) -> int:
+    if not dry_run:
+        return call.deliver(wb.run(study, only=only, **options))
+    from weka_bridge.study import open_study
+
+    sweep, _ = open_study(study, only, options)
+    plan = sweep.plan()
+    tasks, cached = (sum(cell[name] for cell in plan) for name in ("tasks", "cached"))
+    caption = f"{tasks} tasks: {cached} cached, {tasks - cached} to run."
+    management.print_table(call.format, "plan", plan, caption)
+    return call.remark(Run([], [], failures=sweep.failures), [])
+
+
+def reproduce(call: Call, *, print_study: bool = False, tuned: bool = False, **options: Any) -> int:
+    if not print_study:
+        return call.deliver(wb.reproduce(tuned=tuned, **options))
+    from weka_bridge.thesis import study_text
+
+    sys.stdout.write(study_text(tuned=tuned))
+    return 0
+
+
+def show(
+    call: Call,
+    saved: str,
+    *,
+    report: str | None = None,
+    figure: str | None = None,
+    dataset: str | None = None,
+    classifier: str | None = None,
+    **options: Any,
+) -> int:
+    if bool(figure) != ("output" in call.wanted):
+        raise InputError("--figure and -o FILE go together.")
+    if (dataset and not (figure or report)) or (classifier and not figure):
+        raise InputError("--dataset and --classifier choose what a --figure or --report is of.")
+    result = wb.load(saved).using(**options)
+    if figure:
+        from weka_bridge.graphs import save_figure
+
+        save_figure(result.figure(figure, classifier, dataset), call.wanted["output"])
+        return 0
+    if report:
+        names = [dataset] if dataset else [problem.name for problem in result.run.problems]
+        return call.deliver(result, "\n".join(result.report(report, name) for name in names))
+    return call.deliver(call.announce(result))
+
+
+def score(call: Call, data: list[str], **options: Any) -> int:
+    return call.deliver(call.announce(wb.score(data, **options)))
+
+
+def triangle(call: Call, data: list[str], **options: Any) -> int:
+    in_browser = options.pop("open", False)
+    wb.triangle(*data, **options).save(call.wanted["output"])
+    if in_browser:
+        import webbrowser
+
+        if not webbrowser.open(Path(call.wanted["output"]).absolute().as_uri()):
+            raise InputError(f"No browser could be started. Open {call.wanted['output']} yourself.")
+    return 0
+
+
+def profile(call: Call, data: list[str], **options: Any) -> int:
+    curves = wb.profile(data, **options)
+    sys.stdout.write(curves.render(call.format))
+    if "output" in call.wanted:
+        from weka_bridge.graphs import save_figure
+
+        save_figure(curves.figure(), call.wanted["output"])
+    return call.remark(curves.result.run, curves.result.run.notes)
+
+
+_COMMANDS: dict[str, Callable[..., int]] = {
+    each.__name__: each
+    for each in (compare, evaluate, run, reproduce, show, score, triangle, profile)
+}

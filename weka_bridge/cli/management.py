@@ -1,0 +1,113 @@
+"""The commands that list and manage. Each takes the output format and returns the status."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from weka_bridge.cli.console import say
+from weka_bridge.options import Execution, Preparation, pick
+from weka_metrics.errors import InputError, Unavailable
+from weka_metrics.run import Record
+from weka_plugins import views
+from weka_plugins.blocks import Table
+
+
+def print_table(format: str, name: str, records: list[Record], caption: str = "") -> None:
+    header = list(records[0]) if records else [name]
+    numbers = [
+        i for i, v in enumerate(records[0].values() if records else ()) if not isinstance(v, str)
+    ]
+    rows = [[f"{v:.1f}" if isinstance(v, float) else str(v) for v in r.values()] for r in records]
+    numeric = slice(numbers[0], numbers[-1] + 1) if numbers else slice(0)
+    table = Table([title.capitalize() for title in header], rows, caption, numeric)
+    sys.stdout.write(views.render_table(format, name, records, [table]))
+
+
+def datasets(format: str, fetch: list[str] | None = None) -> int:
+    from weka_bridge.data import sources
+    from weka_bridge.data.uci import catalogue
+    from weka_bridge.session import Session
+
+    named = {
+        f"uci:{name}": (entry["shape"], entry["credit"]) for name, entry in catalogue().items()
+    }
+    if fetch is None:
+        records = [
+            {"name": name, "rows": rows, "columns": columns, "credit": credit}
+            for name, ((rows, columns), credit) in (sources.BUILT_IN | named).items()
+        ]
+        caption = (
+            "All are from the UCI Machine Learning Repository, under CC BY 4.0: credit them when "
+            "you publish. Also uci:ID, openml:ID and openml:cc18."
+        )
+        print_table(format, "datasets", records, caption)
+        return 0
+    session, status = Session(), 0
+    wanted = [f"uci:{name}" if name in catalogue() else name for name in fetch] or list(named)
+    for source in sources.expand(wanted, session):
+        try:
+            say(
+                f"{source}: {len(sources.read(source, Preparation(), session))} rows, ready offline"
+            )
+        except Unavailable as error:
+            say(f"Failed: {source}: {error}")
+            status = 1
+    return status
+
+
+def classifiers(_: str, name: str | None = None, **options: Any) -> int:
+    from weka_bridge.session import Session
+
+    session = Session(pick(Execution, options))
+    if name:
+        print(session.ask("Weka", "option_help", session.spec(name).scheme))
+    else:
+        print(
+            "\n".join(
+                n.removeprefix("weka.classifiers.") for n in session.ask("Weka", "classifiers")
+            )
+        )
+    return 0
+
+
+def packages(format: str, action: str, names: list[str]) -> int:
+    from weka_bridge import packages as manager
+    from weka_bridge.files import write
+
+    if action in ("install", "remove") and not names:
+        raise InputError(f"Name the package to {action}.")
+    if action == "install":
+        for name in names:
+            say(f"Installed {manager.install(name)}.")
+    elif action == "remove":
+        for name in names:
+            manager.remove(name)
+    elif action == "into-weka":
+        folder = manager.install_into_weka(Path(names[0]) if names else None)
+        say(f"Installed {folder}. Restart Weka.")
+    elif action == "zip":
+        write(target := names[0] if names else manager.OWN_ZIP.name, manager.OWN_ZIP.read_bytes())
+        say(f"Wrote {target}. In Weka's package manager, choose File/URL.")
+    else:
+        records = [{"package": name, "version": v} for name, v in manager.installed().items()]
+        print_table(format, "packages", records, "" if records else "None is installed.")
+    return 0
+
+
+def cache(format: str, action: str, **options: bool) -> int:
+    from weka_bridge import cache as store
+
+    if action == "clear":
+        for part in store.PARTS:
+            if part != "downloads" or options.get("all"):
+                store.clear(part)
+    print_table(format, "cache", store.usage(), f"In {store.folder()}")
+    return 0
+
+
+def doctor(format: str) -> int:
+    from weka_bridge.doctor import checks
+
+    found = checks()
+    print_table(format, "checks", [each | {"ok": "yes" if each["ok"] else "NO"} for each in found])
+    return 0 if all(each["ok"] for each in found) else 1

@@ -1,0 +1,99 @@
+"""`compare`: the front door to the engine."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from weka_bridge.data import sources
+from weka_bridge.data.table import unique_names
+from weka_bridge.engine import Sweep, log
+from weka_bridge.options import (
+    DEFAULT_CLASSIFIERS,
+    Execution,
+    Judging,
+    Preparation,
+    Protocol,
+    check_names,
+    names_of,
+    pick,
+)
+from weka_bridge.protocols import kind_of
+from weka_bridge.result import Result, settings_from
+from weka_bridge.session import Session
+from weka_bridge.trials import Input, build_trials
+from weka_metrics.analysis import resolved
+from weka_metrics.errors import InputError, Unavailable
+from weka_metrics.run import Failure
+from weka_metrics.settings import Settings
+
+
+def compare(data: Any, classifiers: Any = None, **options: Any) -> Result:
+    """Run Weka classifiers on the same splits of each data set, and test their differences.
+
+    Args:
+        data: One source or a list: a file, a folder, a catalogue name such as "iris" or
+            "uci:zoo", a DataFrame, `(X, y)`, or the wrapper's `Instances`. A dict names them.
+        classifiers: Specs such as "J48" or "IBk -K 3", or the wrapper's `Classifier` objects.
+            A dict names them. By default J48, NaiveBayes, IBk, JRip and KStar.
+        **options: Any option of `weka-bridge compare`, with underscores: `target="class"`,
+            `folds=10`, `seed=1`, `repeats=10`, `test="test.csv"`, `ignore=["id"]`, `jobs=2`,
+            `cache=False`. Also `cv=`, scikit-learn's splits, and a Dask client as `scheduler=`.
+
+    Raises:
+        InputError: before any training, if the data, a spec or an option cannot be used.
+            A classifier that fails while training is listed in the result's `failures`.
+    """
+    check_names(options, names_of(Preparation, Protocol, Execution, Judging))
+    session, settings = Session(pick(Execution, options)), settings_from(options)
+    preparation, protocol = pick(Preparation, options), pick(Protocol, options)
+    named = data.items() if isinstance(data, Mapping) else [(None, data)]
+    inputs = [
+        Input(source, preparation, protocol, name and str(name))
+        for name, given in named
+        for source in sources.expand(given, session)
+    ]
+    return finish(prepare_sweep(inputs, named_specs(classifiers), session), settings)
+
+
+def named_specs(classifiers: Any) -> dict[str, str]:
+    """Each classifier's name in the tables, and its line for Weka."""
+    if classifiers is None:
+        classifiers = DEFAULT_CLASSIFIERS
+    if isinstance(classifiers, Mapping):
+        return {str(name): _line(given) for name, given in classifiers.items()}
+    many = isinstance(classifiers, Iterable) and not isinstance(classifiers, str)
+    lines = [_line(given) for given in (classifiers if many else [classifiers])]
+    return dict(zip(unique_names(lines), lines, strict=True))
+
+
+def _line(classifier: Any) -> str:
+    if hasattr(classifier, "to_commandline"):
+        classifier = str(classifier.to_commandline())
+    if not isinstance(classifier, str):
+        raise InputError(f"A classifier is a Weka spec such as 'J48', not {classifier!r}.")
+    return classifier.strip()
+
+
+def prepare_sweep(inputs: list[Input], lines: Mapping[str, str], session: Session) -> Sweep:
+    """Check every spec and read every data set, so that a mistake shows before any training."""
+    if not inputs or not lines:
+        raise InputError(f"Name at least one {'classifier' if inputs else 'data set'}.")
+    for given in inputs:
+        kind_of(given.protocol)
+    sweep = Sweep(session, {name: session.spec(line) for name, line in lines.items()})
+    for given in inputs:
+        try:
+            sweep.add(build_trials(given, session))
+        except Unavailable as error:
+            sweep.failures.append(Failure(given.name or str(given.source), None, str(error)))
+    if not sweep.problems:
+        raise Unavailable(sweep.failures[0].cause)
+    return sweep
+
+
+def finish(sweep: Sweep, settings: Settings) -> Result:
+    """Run a sweep, once the analysis options are known to fit it."""
+    resolved(settings, list(sweep.specs), (label for p in sweep.problems for label in p.labels))
+    run = sweep.run()
+    for failure in run.failures:
+        log.warning("%s", failure)
+    return Result(run, settings)

@@ -1,0 +1,169 @@
+"""What each column is: numbers, labels or dates."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from weka_bridge.data.dataset import Attribute, Kind
+from weka_bridge.data.dates import looks_like_date, read_dates
+from weka_bridge.data.numbers import ALWAYS_MISSING, means_no_number, number, read_numbers
+from weka_bridge.data.table import Column, Table, tidy
+from weka_bridge.options import Preparation
+from weka_metrics.arrays import Bools, Floats
+from weka_metrics.errors import InputError
+
+_ZERO_PADDED = re.compile(r"0\d+")
+
+
+@dataclass(frozen=True)
+class Typer:
+    """Gives the columns of one table their attributes."""
+
+    table: Table
+    preparation: Preparation
+    decimal: str
+
+    def typed(self, column: Column, kind: Kind | None = None) -> Column:
+        """The column as this kind, or as the kind that its cells show."""
+        declared = column.attribute.kind if column.attribute else None
+        if declared == "relational":
+            raise InputError(
+                f"{self.table.where}: column '{column.name}' holds nested data, which cannot be "
+                f"used. Leave it out with --ignore {column.name}"
+            )
+        kind = kind or declared
+        if kind is None:
+            return self._inferred(column)
+        if kind in ("nominal", "string"):
+            return self.labels(column, kind)
+        if declared in ("numeric", "date"):
+            return self._numbers(column, np.asarray(column.cells, np.float64), kind)
+        if declared:
+            codes, texts = column.factorized()
+            column = Column(column.name, np.array(texts, np.dtypes.StringDType())[codes])
+        if kind == "date":
+            return self._dates(column)
+        return self._numbers(column, self._read(column)[0])
+
+    def like(self, column: Column, model: Attribute, *, lenient: bool) -> Column:
+        """The column as a training set declares it. Unless lenient, stray text is refused."""
+        if model.kind == "numeric" and column.attribute is None and not lenient:
+            values, other = self._read(column)
+            self._refuse_strays(column, other)
+            return self._numbers(column, values)
+        return self.typed(column, model.kind)
+
+    def labels(self, column: Column, kind: Kind = "nominal") -> Column:
+        """Nominal values, in order of first appearance unless an order is declared."""
+        codes, texts = column.factorized()
+        declared = column.attribute is not None and column.attribute.kind in ("nominal", "string")
+        labels: list[str | None]
+        if declared:
+            labels = [*texts[:-1], None]
+        else:
+            labels = [None if text in ALWAYS_MISSING else tidy(text) for text in texts]
+        labels = [None if label in self.preparation.missing else label for label in labels]
+        if self.preparation.fold_case:
+            labels = [label and label.lower() for label in labels]
+        return column.relabelled(codes, labels, kind)
+
+    def classes(self, column: Column, values: Floats) -> Column:
+        """Whole numbers as labels, as typed. 1 and 1.0 are one class, but 01 is another."""
+        codes, texts = column.factorized()
+        value_of = np.empty(len(texts))
+        value_of[codes] = values
+        spelling: dict[object, str] = {}
+        labels = [
+            None if np.isnan(value) else spelling.setdefault(identity(text, self.decimal), text)
+            for text, value in zip(texts, value_of.tolist(), strict=True)
+        ]
+        return column.relabelled(codes, labels)
+
+    def _inferred(self, column: Column) -> Column:
+        values, other = self._read(column)
+        known = ~np.isnan(values)
+        if not other.any() and known.any():
+            if _has_padded_twins(column, values):
+                return self.labels(column)
+            return self._numbers(column, values)
+        numbers, strays = np.count_nonzero(known), np.count_nonzero(other)
+        # Labels such as 2, 4, more are few, whole, and each about as common as the next.
+        continuous = len(np.unique(values[known])) > 10 and numbers > strays
+        if continuous or numbers >= 9 * strays > 0:
+            self._refuse_strays(column, other)
+        given = [text for text in column.cells[:500].tolist() if not means_no_number(text)]
+        if given and sum(map(looks_like_date, given)) >= 0.9 * len(given):
+            return self._dates(column)
+        labelled = self.labels(column)
+        self._refuse_slips(labelled)
+        return labelled
+
+    def _read(self, column: Column) -> tuple[Floats, Bools]:
+        return read_numbers(column, self.decimal, self.preparation.missing)
+
+    def _numbers(self, column: Column, values: Floats, kind: Kind = "numeric") -> Column:
+        if np.isinf(values).any():
+            raise InputError(
+                f"{self.table.place(int(np.isinf(values).argmax()), column.name)}: the value is "
+                "infinite, which spoils Weka's distances and means. Mend or empty the cell."
+            )
+        if column.attribute and self.preparation.missing:
+            markers = [number(marker) for marker in self.preparation.missing]
+            values = np.where(np.isin(values, np.array(markers, float)), np.nan, values)
+        declared = column.attribute or Attribute(column.name, kind)
+        return Column(column.name, values, replace(declared, kind=kind))
+
+    def _dates(self, column: Column) -> Column:
+        codes, texts = column.factorized()
+        absent = self.preparation.missing
+        given = [text for text in texts if not means_no_number(text) and text not in absent]
+        where = f"{self.table.where}, column '{column.name}'"
+        dates = dict(
+            zip(given, read_dates(given, where, self.preparation.date_format), strict=True)
+        )
+        values = np.array([dates.get(text, np.nan) for text in texts])[codes]
+        return Column(column.name, values, Attribute(column.name, "date"))
+
+    def _refuse_strays(self, column: Column, other: Bools) -> None:
+        if other.any():
+            row = int(other.argmax())
+            skip = "" if self.table.lines is None else f" --skip-lines {self.table.lines[row]},"
+            raise InputError(
+                f"{self.table.place(row, column.name)}: '{column.cells[row][:40]}' stands among "
+                f"numbers. Mend it, or use{skip} --missing for that text, or "
+                "--nominal for the column."
+            )
+
+    def _refuse_slips(self, column: Column) -> None:
+        """A rare label that is a common one but for case, width or a full stop is a typing slip."""
+        assert column.attribute is not None
+        labels, known = column.attribute.labels, column.cells[~np.isnan(column.cells)]
+        counts, commonest = np.bincount(known.astype(int)), dict[str, int]()
+        for index in np.argsort(-counts, kind="stable").tolist():
+            plain = unicodedata.normalize("NFKC", labels[index]).casefold().rstrip(".")
+            usual = commonest.setdefault(plain, index)
+            if len(plain) > 1 and 4 * counts[index] < counts[usual]:
+                raise InputError(
+                    f"{self.table.place(int(np.argmax(column.cells == index)), column.name)}: "
+                    f"'{labels[index]}' looks like a slip for '{labels[usual]}'. Mend it, merge "
+                    f"letter cases with --fold-case, or keep both with --nominal {column.name}"
+                )
+
+
+def identity(label: str, decimal: str = ".") -> object:
+    """What two spellings of one label have in common."""
+    if label.isdecimal():
+        return label if _ZERO_PADDED.fullmatch(label) else int(label)
+    value = number(label, decimal) if re.fullmatch(r"[-+\d.,eE]+", label) else None
+    return tidy(label) if value is None else value
+
+
+def _has_padded_twins(column: Column, values: Floats) -> bool:
+    """Whether codes such as 01 and 1 both occur, which as numbers would merge."""
+    known = ~np.isnan(values)
+    if (values[known] % 1).any():
+        return False
+    padded = np.strings.startswith(column.cells, "0") & (values > 0)
+    return bool(padded.any()) and len(set(column.cells[known].tolist())) > len(set(values[known]))

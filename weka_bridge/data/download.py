@@ -1,0 +1,189 @@
+"""Downloads that are verified, bounded in time and size, and appear whole or not at all."""
+
+import hashlib
+import io
+import json
+import logging
+import re
+import sys
+import tarfile
+import tempfile
+import time
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+from typing import Any, TypeVar
+
+from weka_bridge import cache, limits
+from weka_bridge.data.text import ARCHIVE_ERRORS, read_limited
+from weka_bridge.files import write
+from weka_metrics.errors import InputError, Unavailable
+
+T = TypeVar("T")
+STALL_SECONDS = 30.0
+TOTAL_SECONDS = 1800.0
+BUSY_PAUSES = (2.0, 5.0, 15.0)
+_BUSY = re.compile(r"HTTP (429|503)|code 107\b")
+
+
+def fetch(
+    name: str,
+    addresses: Sequence[str],
+    read: Callable[[bytes], T],
+    *,
+    digest: str | None = None,
+    advice: str = "",
+) -> T:
+    """What `read` makes of the file `name` in the cache, or else at the first address that works.
+
+    An address may be a local path, or a zip that holds the file. `digest` is like `md5:…`.
+    Only a file that has the digest and that `read` accepts is kept.
+    """
+    kept, troubles = cache.folder() / "downloads" / name, []
+    for address in [str(kept)] * kept.is_file() + list(addresses):
+        try:
+            remote = re.match(r"https?://", address)
+            content = _download(address) if remote else _plain_bytes(Path(address))
+            if address.endswith(".zip"):
+                content = _member(content, kept.name)
+            _verify(content, digest)
+            result = read(content)
+        except (InputError, tarfile.TarError, *ARCHIVE_ERRORS) as error:
+            troubles.append(f"{address}: {str(error).rstrip('.')}")
+            continue
+        if address != str(kept):
+            write(kept, content)
+        return result
+    raise Unavailable(
+        f"Cannot get {kept.name} ({'; '.join(troubles)}). "
+        f"To work offline, put the file at {kept}{advice}."
+    )
+
+
+def json_object(content: bytes) -> dict[str, Any]:
+    """A server's reply, which must be a JSON object."""
+    with suppress(ValueError):
+        if isinstance(reply := json.loads(content), dict):
+            return reply
+    raise InputError("the reply is not a JSON object")
+
+
+def web_address(given: object) -> str:
+    """An address that a server named, which may not point at a local file."""
+    if not re.match(r"https?://", str(given)):
+        raise Unavailable(f"The server points to '{given}', which is not a web address.")
+    return str(given)
+
+
+def _plain_bytes(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return read_limited(file, str(path))
+
+
+def _verify(content: bytes, digest: str | None) -> None:
+    if digest:
+        algorithm, _, expected = digest.partition(":")
+        found = hashlib.new(algorithm, content, usedforsecurity=False).hexdigest()
+        if found != expected.lower():
+            raise InputError(f"wrong checksum, expected {algorithm} {expected} but found {found}")
+
+
+def _download(url: str) -> bytes:
+    for pause in BUSY_PAUSES:
+        try:
+            return _download_once(url)
+        except InputError as error:
+            if not _BUSY.search(str(error)):
+                raise
+        time.sleep(pause)
+    return _download_once(url)
+
+
+def _download_once(url: str) -> bytes:
+    import pooch
+    import requests
+
+    pooch.get_logger().setLevel(logging.WARNING)
+    with tempfile.TemporaryDirectory() as scratch, _Watch(url) as watch:
+        downloader = pooch.HTTPDownloader(
+            progressbar=watch, chunk_size=2**14, timeout=STALL_SECONDS
+        )
+        try:
+            return _plain_bytes(Path(pooch.retrieve(url, None, "file", scratch, None, downloader)))
+        except requests.HTTPError as error:
+            raise InputError(_refusal(error.response)) from None
+        except requests.exceptions.ChunkedEncodingError:
+            raise InputError("the reply was cut short") from None
+        except requests.RequestException as error:
+            stalled = "timed out" in str(error).lower()
+            reason = f"no answer for {STALL_SECONDS:g} seconds" if stalled else "cannot connect"
+            raise InputError(reason) from None
+
+
+def _refusal(response: Any) -> str:
+    """The status, with OpenML's own code and message, which come as JSON or as XML."""
+    body = response.raw.read(4096, decode_content=True).decode(errors="replace")
+    code = re.search(r'code(?:>|"\s*:\s*"?)(\d+)', body)
+    message = re.search(r'message(?:>|"\s*:\s*")([^"<]+)', body)
+    detail = f", code {code[1]}: {message[1]}" if code and message else ""
+    return f"HTTP {response.status_code}{detail}"
+
+
+class _Watch:
+    """pooch's progress bar, which also ends a download that is too slow or too large."""
+
+    def __init__(self, url: str) -> None:
+        from tqdm import tqdm
+
+        self.total, self._received, self._deadline = 0, 0, time.monotonic() + TOTAL_SECONDS
+        hidden = not sys.stderr.isatty()
+        name = url.rpartition("/")[2]
+        self._bar = tqdm(desc=name, unit="B", unit_scale=True, leave=False, disable=hidden)
+
+    def update(self, size: int) -> None:
+        self._received += size
+        limits.check("it", max(self.total, self._received), limits.FILE_BYTES, "bytes")
+        if time.monotonic() > self._deadline:
+            raise InputError(f"not finished after {TOTAL_SECONDS:g} seconds")
+        self._bar.total = self.total or None
+        self._bar.update(size)
+
+    def reset(self) -> None:
+        """pooch calls this at the end, and then counts the whole file again."""
+        self._received = 0
+        self._bar.reset()
+
+    def close(self) -> None:
+        self._bar.close()
+
+    def __enter__(self) -> "_Watch":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def members(archive: bytes, wanted: Callable[[str], bool]) -> Iterator[tuple[str, bytes]]:
+    """Paths and contents in a zip or tar. They stay in memory, so no path can escape anywhere."""
+    if zipfile.is_zipfile(io.BytesIO(archive)):
+        with zipfile.ZipFile(io.BytesIO(archive)) as zipped:
+            for name in filter(wanted, zipped.namelist()):
+                yield name, read_limited(zipped.open(name), name)
+    else:
+        with tarfile.open(fileobj=io.BytesIO(archive)) as tarred:
+            for entry in tarred:
+                if entry.isfile() and wanted(entry.name) and (file := tarred.extractfile(entry)):
+                    yield entry.name, read_limited(file, entry.name)
+
+
+def _member(archive: bytes, name: str, depth: int = 2) -> bytes:
+    for _, content in members(archive, lambda path: PurePosixPath(path).name == name):
+        return content
+    nested = members(archive, lambda path: depth > 0 and path.endswith((".zip", ".tar", ".gz")))
+    for _, inner in nested:
+        try:
+            return _member(inner, name, depth - 1)
+        except (InputError, tarfile.TarError):
+            continue
+    raise InputError(f"the archive holds no {name}")

@@ -1,0 +1,147 @@
+"""From rows of text to a table: where the data starts, and whether it has a header."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+import numpy as np
+
+from weka_bridge import limits
+from weka_bridge.data.dates import looks_like_date
+from weka_bridge.data.numbers import means_no_number, mostly_numbers, number
+from weka_bridge.data.table import PADDING, TEXT, Column, Table, column_names
+from weka_bridge.options import Preparation
+from weka_metrics.errors import InputError
+
+Row = tuple[int, list[str]]
+"""A line number and its cells."""
+
+_SAMPLE_ROWS = 500
+_CELLS_AT_ONCE = 200_000
+_MOST_TITLE_ROWS = 30
+
+
+def tabulate(where: str, rows: Iterable[Row], preparation: Preparation) -> Table:
+    """The table among the rows, without titles, empty rows or padding."""
+    skipped = set(preparation.skip_lines)
+    stream = (row for row in rows if row[0] not in skipped and "".join(row[1]).strip(PADDING))
+    sample = [(n, [c.strip(PADDING) for c in cells]) for n, cells in islice(stream, _SAMPLE_ROWS)]
+    if not sample:
+        raise InputError(f"{where} is empty.")
+    width = Counter(len(cells) for _, cells in reversed(sample)).most_common(1)[0][0]
+    titles = _count_titles(sample, width)
+    notes = [f"passed over the title in lines {sample[0][0]} to {sample[titles - 1][0]}."] * (
+        titles > 0
+    )
+    sample, header = sample[titles:], preparation.header
+    if header is None:
+        header = _has_header(where, sample, width)
+    names = sample.pop(0)[1] if header else [""] * width
+    if len(names) == width - 1:
+        # One name short: rows end in a spare separator, or start with R's unnamed row names.
+        ends_blank = not any(cells[-1] for _, cells in sample)
+        names = [*names, ""] if ends_blank else _with_row_names(names, sample)
+    while len(names) > width and not names[-1]:
+        names.pop()
+    lines, cells = _gather(where, chain(sample, stream), column_names(names))
+    used = [i for i, name in enumerate(names) if name or (cells[:, i] != "").any()]
+    titled = column_names(names[i] for i in used)
+    columns = [Column(name, cells[:, i]) for name, i in zip(titled, used, strict=True)]
+    return Table(where, columns, lines=lines, has_names=header, notes=notes)
+
+
+def _with_row_names(names: list[str], sample: list[Row]) -> list[str]:
+    distinct = len({cells[0] for _, cells in sample}) == len(sample)
+    return ["", *names] if distinct and all(c[0].isdigit() for _, c in sample) else names
+
+
+def _filled(cells: list[str]) -> list[str]:
+    return [cell for cell in cells if cell]
+
+
+def _count_titles(sample: list[Row], width: int) -> int:
+    """Leading rows that start with words and are too bare to be the header or data."""
+    usual = Counter(len(_filled(cells)) for _, cells in sample).most_common(1)[0][0]
+    count = 0
+    for place, (line, cells) in enumerate(sample[: min(_MOST_TITLE_ROWS, len(sample) - 1)]):
+        filled = _filled(cells)
+        if number(filled[0]) is not None and len(filled) > 1:
+            break
+        lone = len(filled) == 1 and (usual > 2 or len(cells) < width)
+        narrow = len(cells) < width - 1 or cells[0].startswith("#") or cells[0] == "sep="
+        if (lone or narrow) and len(filled) < max(usual, 2) and count == place:
+            count = place + 1
+        elif len(filled) >= usual:
+            break
+        elif sample[place + 1][0] > line + 1:  # An empty row closes a block of export details.
+            count = place + 1
+    return count
+
+
+def _is_value(text: str) -> bool:
+    return number(text) is not None or looks_like_date(text)
+
+
+def _has_header(where: str, sample: list[Row], width: int) -> bool:
+    """A name stands out from its column: words above numbers, or a word that never recurs."""
+    line, first = sample[0]
+    body = [cells for _, cells in sample[1:] if len(cells) == width]
+    if len(first) != width or not body:
+        return not any(map(_is_value, first))
+    above_values, recurs = [], []
+    for top, below in zip(first, zip(*body, strict=True), strict=True):
+        if means_no_number(top):
+            continue
+        if top in below and not _is_value(top):
+            recurs.append(True)
+        elif mostly_numbers(below) or all(map(looks_like_date, _filled(list(below)) or [""])):
+            above_values.append(top)
+        elif 4 * len(set(below)) <= len(below):
+            recurs.append(top in below)
+    words = [top for top in above_values if not _is_value(top)]
+    if words and not any(recurs) and (recurs or 2 * len(words) >= len(above_values)):
+        return True
+    # Columns are also named by number: 0, 1, 2 by pandas, or years, or wavelengths.
+    counted = [str(n) for n in range(len(above_values))]
+    if len(above_values) > 2 and above_values == counted and not any(recurs):
+        return True
+    if not words and all(recurs) and (recurs or above_values):
+        return False
+    if not above_values and not any(recurs):
+        return True
+    if 2 * len(words) > len(above_values) and words:
+        return True
+    raise InputError(
+        f"{where}, line {line}: cannot tell whether '{', '.join(first[:6])}' names the columns "
+        "or is data. Say which with --header or --no-header."
+    )
+
+
+def _gather(where: str, rows: Iterator[Row], names: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Line numbers and trimmed cells, taken a block at a time to keep memory low."""
+    width, lines, blocks = len(names), [], []
+    while block := list(islice(rows, max(_CELLS_AT_ONCE // width, 1))):
+        for line, cells in block:
+            if len(cells) != width:
+                _square_off(f"{where}, line {line}", cells, names)
+        lines += [line for line, _ in block]
+        limits.check(where, len(lines) * width, limits.CELLS, "cells")
+        blocks.append(np.strings.strip(np.array([cells for _, cells in block], TEXT), PADDING))
+    if not blocks:
+        raise InputError(f"{where} has a header but no rows.")
+    return np.array(lines), np.concatenate(blocks)
+
+
+def _square_off(where: str, cells: list[str], names: list[str]) -> None:
+    """Drop a row's spare empty cells, or refuse the row."""
+    if len(cells) < len(names):
+        problem = f"it ends before column '{names[len(cells)]}'"
+    elif spare := "".join(cells[len(names) :]).strip(PADDING):
+        problem = f"'{spare[:40]}' stands after the last column, '{names[-1]}'"
+    else:
+        del cells[len(names) :]
+        return
+    raise InputError(
+        f"{where} has {len(cells)} cells, not {len(names)}: {problem}. "
+        "Mend the line, or pass over it with --skip-lines."
+    )

@@ -1,0 +1,86 @@
+"""Numbers as people write them: 1.5, 1,5, 1,234.5, 12 %, and the ways to say "none"."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+import numpy as np
+
+from weka_bridge.data.table import Column, Table
+from weka_metrics.arrays import Bools, Floats
+from weka_metrics.errors import InputError
+
+ALWAYS_MISSING = ("", "?")
+_NO_NUMBER = re.compile(
+    r"\??|na|n/a|n\.a\.|<na>|nan|null|none|nil|missing|\\n|[-–—.]+|#[a-z/0]+[!?]?", re.IGNORECASE
+)
+_SIGNS = str.maketrans({"−": "-"} | dict.fromkeys("%$€£¥"))
+
+
+def _notation(point: str, group: str) -> re.Pattern[str]:
+    whole = rf"[1-9]\d{{0,2}}(?:[{group} '’\u00a0\u202f]\d{{3}})+|\d+"
+    return re.compile(rf"[-+]?(?:(?:{whole})(?:[{point}]\d*)?|[{point}]\d+)(?:[eE][-+]?\d+)?")
+
+
+_NOTATIONS = {".": _notation(".", ","), ",": _notation(",", ".")}
+_INFINITY = re.compile(r"[-+]?(inf(inity)?|∞)", re.IGNORECASE)
+
+
+def means_no_number(text: str) -> bool:
+    """Whether this marks a missing value in a column of numbers."""
+    return bool(_NO_NUMBER.fullmatch(text))
+
+
+def number(text: str, mark: str = ".") -> float | None:
+    """The value of a text, read with this decimal mark if it can be, else with the other."""
+    bare = text.translate(_SIGNS).strip()
+    for point in (mark, "," if mark == "." else "."):
+        if _NOTATIONS[point].fullmatch(bare):
+            return float(re.sub(rf"[^-+\deE{point}]", "", bare).replace(",", "."))
+    return np.inf if _INFINITY.fullmatch(bare) else None
+
+
+def read_numbers(column: Column, mark: str, missing: Iterable[str]) -> tuple[Floats, Bools]:
+    """A text column's values, NaN where there is none, and which cells hold other text."""
+    cells, absent = column.cells, np.zeros(len(column.cells), bool)
+    for marker in (*ALWAYS_MISSING, "NA", *missing):
+        absent |= cells == marker
+    # Python reads 1_000 as a number, which nobody else means.
+    if mark == "." and not (np.strings.find(cells, "_") >= 0).any():
+        with suppress(ValueError):
+            plain = (np.where(absent, "nan", cells) if absent.any() else cells).astype(np.float64)
+            return plain, np.zeros(len(cells), bool)
+    codes, texts = column.factorized()
+    found = [number(text, mark) for text in texts]
+    other = [n is None and not means_no_number(t) for n, t in zip(found, texts, strict=True)]
+    values = np.array(found, np.float64)[codes]
+    return np.where(absent, np.nan, values), np.array(other, bool)[codes] & ~absent
+
+
+def decimal_mark(table: Table, columns: Iterable[Column]) -> str:
+    """The mark that these columns' own numbers prove. `1,234` with no such proof is refused."""
+    numeric = [c for c in columns if c.attribute is None and mostly_numbers(c.cells[:200].tolist())]
+    if not any((np.strings.find(column.cells, ",") >= 0).any() for column in numeric):
+        return "."
+    proven, doubt = set(), None
+    for column in numeric:
+        for text in dict.fromkeys(column.cells.tolist()):
+            marks = [m for m in ".," if _NOTATIONS[m].fullmatch(text.translate(_SIGNS).strip())]
+            if len(marks) == 1:
+                proven.add(marks[0])
+            elif marks and not doubt and ("," in text or "." in text):
+                doubt = column, text
+    if doubt and len(proven) != 1:
+        column, text = doubt
+        raise InputError(
+            f"{table.place(int(np.argmax(column.cells == text)), column.name)}: '{text}' could be "
+            f"{number(text, '.'):g} or {number(text, ','):g}. "
+            "Say which with --decimal . or --decimal ,"
+        )
+    return "," if proven == {","} else "."
+
+
+def mostly_numbers(texts: Iterable[str]) -> bool:
+    """Whether most of the texts that are not missing are numbers."""
+    given = [number(text) is not None for text in texts if not means_no_number(text)]
+    return 2 * sum(given) > len(given)

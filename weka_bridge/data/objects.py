@@ -1,0 +1,79 @@
+"""Data that is already in Python: DataFrames, arrays, and python-weka-wrapper3's objects."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from weka_bridge import limits
+from weka_bridge.data.dataset import Attribute
+from weka_bridge.data.table import PADDING, TEXT, Column, Table, column_names, spelled
+from weka_metrics.errors import InputError
+
+
+def read_object(given: Any) -> Table:
+    """The table in a DataFrame, an `(X, y)` pair or the wrapper's `Instances`."""
+    if isinstance(given, pd.DataFrame):
+        return read_frame(given, "the DataFrame")
+    if isinstance(given, tuple) and len(given) == 2:
+        return _read_arrays(*given)
+    if hasattr(given, "jobject") and hasattr(given, "num_instances"):
+        from weka_bridge.jvm.instances import to_dataset
+
+        data = to_dataset(given.jobject)
+        table = Table.of("the Instances", data)
+        table.name = data.relation
+        if data.class_index >= 0:
+            table.defaults = {"target": data.target.name}
+        return table
+    raise InputError(
+        f"Cannot read data from {type(given).__name__}. Give a path, a name from the catalogue, "
+        "a DataFrame, an (X, y) tuple, or a list of these."
+    )
+
+
+def read_frame(frame: pd.DataFrame, where: str) -> Table:
+    """Columns keep the types that pandas gave them; text is typed as it is in a file."""
+    limits.check(where, frame.size, limits.CELLS, "cells")
+    if frame.empty:
+        raise InputError(f"{where} is empty.")
+    names = column_names(map(str, frame.columns))
+    return Table(where, [_column(name, frame.iloc[:, i]) for i, name in enumerate(names)])
+
+
+def _read_arrays(x: Any, y: Any) -> Table:
+    if hasattr(x, "toarray"):
+        limits.check("X", x.shape[0] * x.shape[1], limits.CELLS, "cells")
+        x = x.toarray()
+    shape, answers = np.shape(x), np.shape(y)
+    if len(shape) != 2 or answers not in (shape[:1], (*shape[:1], 1)):
+        raise InputError(
+            f"X must be rows by columns and y one label a row, not {shape}, {answers}."
+        )
+    frame = pd.DataFrame(x).reset_index(drop=True)
+    if not isinstance(x, pd.DataFrame):
+        frame.columns = pd.Index([f"x{n}" for n in range(1, shape[1] + 1)])
+    labels = pd.DataFrame(y).reset_index(drop=True).rename(columns={0: "class"})
+    return read_frame(pd.concat([frame, labels], axis=1), "(X, y)")
+
+
+def _column(name: str, series: "pd.Series[Any]") -> Column:
+    kind = series.dtype.kind
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        labels: list[str | None] = [spelled(label) for label in series.cat.categories]
+        return Column(name, np.zeros(0)).relabelled(series.cat.codes.to_numpy(), [*labels, None])
+    if kind == "M":
+        moments = pd.to_datetime(series, utc=True) - pd.Timestamp(0, tz="UTC")
+        milliseconds = (moments / pd.Timedelta(milliseconds=1)).to_numpy(float, na_value=np.nan)
+        return Column(name, milliseconds, Attribute(name, "date"))
+    if kind == "m":
+        series, kind = series.dt.total_seconds(), "f"
+    if kind in "iuf":
+        # Whole numbers stay as they are: as labels, they may not fit a double.
+        exact = kind != "f" and not series.hasnans
+        numbers = series.to_numpy() if exact else series.to_numpy(np.float64, na_value=np.nan)
+        return Column(name, numbers, Attribute(name, "numeric"))
+    cells = series.astype(object).where(series.notna(), None).tolist()
+    if any(isinstance(cell, list | dict | set | np.ndarray | complex) for cell in cells[:100]):
+        return Column(name, np.zeros(len(cells)), Attribute(name, "relational"))
+    return Column(name, np.strings.strip(np.array([*map(spelled, cells)], TEXT), PADDING))

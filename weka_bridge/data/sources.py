@@ -1,0 +1,80 @@
+"""What users name as data: files, folders, catalogue names and Python objects."""
+
+import os
+import re
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from weka_bridge.data.readers import SUFFIXES, read_arff, read_file
+from weka_bridge.data.table import Table
+from weka_bridge.data.text import uncompressed_name
+from weka_bridge.jvm.setup import weka_jars
+from weka_bridge.options import Preparation
+from weka_bridge.session import Session
+from weka_metrics.errors import InputError, suggestion
+
+BUILT_IN = {
+    "iris": ((150, 5), "R. A. Fisher; UCI, as Weka ships it"),
+    "credit-g": ((1000, 21), "Hans Hofmann, Universität Hamburg; UCI, as Weka ships it"),
+}
+
+
+def is_path(source: Any) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
+def expand(given: Any, session: Session) -> list[Any]:
+    """One source per data set: lists, folders and suites are opened up."""
+    if isinstance(given, list) or (isinstance(given, tuple) and all(map(is_path, given))):
+        return [source for each in given for source in expand(each, session)]
+    if not is_path(given):
+        return [given]
+    if str(given).lower() == "openml:cc18":
+        from weka_bridge.data.openml import cc18
+
+        return cc18()
+    if given in BUILT_IN or not os.path.isdir(folder := session.path(given)):  # noqa: PTH112
+        return [given]
+    files = [
+        Path(given, file.name)
+        for file in sorted(folder.iterdir())
+        if uncompressed_name(file).suffix.lower() in SUFFIXES and file.name[0] not in ".~"
+    ]
+    if not files:
+        raise InputError(f"The folder {folder} holds no data file ({', '.join(SUFFIXES)}).")
+    return files
+
+
+def read(source: Any, preparation: Preparation, session: Session) -> Table:
+    """The table of one source."""
+    # Readers load on demand: pandas and the downloader take longer than a cached run.
+    if not is_path(source):
+        from weka_bridge.data.objects import read_object
+
+        return read_object(source)
+    if site := re.fullmatch(r"(uci|openml):(.*)", str(source), re.IGNORECASE):
+        from weka_bridge.data import openml, uci
+
+        if site[1].lower() == "uci":
+            return uci.read_uci(site[2])
+        return openml.read_openml(site[2], session)
+    path = session.path(source)
+    if source in BUILT_IN and not path.is_file():
+        with zipfile.ZipFile(weka_jars()[0]) as jar:
+            table = read_arff(jar.read(f"weka/gui/beans/templates/{source}.arff"), source, session)
+        table.name = source
+        return table
+    if not os.path.exists(path):  # noqa: PTH110
+        raise InputError(f"There is no file or data set '{source}'. {_near(path)}")
+    return read_file(path, preparation, session)
+
+
+def _near(path: Path) -> str:
+    from weka_bridge.data.uci import catalogue
+
+    neighbours = [file.name for file in path.parent.glob("*.*")]
+    known = [*neighbours, *BUILT_IN, *(f"uci:{name}" for name in catalogue())]
+    if path.name in catalogue():
+        return f"Did you mean uci:{path.name}?"
+    return suggestion(path.name, known, otherwise="`weka-bridge datasets` lists the catalogue.")

@@ -1,0 +1,147 @@
+"""Data as a reader found it, before anything is decided about it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from weka_bridge.data.dataset import Attribute, Dataset
+from weka_metrics.arrays import Floats, Ints
+from weka_metrics.errors import InputError, choose
+from weka_metrics.run import Record
+
+TEXT = np.dtypes.StringDType()
+PADDING = " \t\r\n\0\x1a\u00a0\u200b\u202f\u3000\ufeff"
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Text whose type is still open, or numbers under a declared attribute."""
+
+    name: str
+    cells: NDArray[Any]
+    attribute: Attribute | None = None
+
+    def factorized(self) -> tuple[Ints, list[str]]:
+        """Each cell's index among the distinct texts, in order of first appearance or as declared.
+
+        A missing value is the empty text.
+        """
+        if self.attribute and self.attribute.kind in ("nominal", "string"):
+            labels = self.attribute.labels
+            return np.nan_to_num(self.cells, nan=len(labels)).astype(np.intp), [*labels, ""]
+        cells = self.cells.tolist()
+        if self.attribute:
+            cells = [None if number != number else number for number in cells]
+        index = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
+        codes = np.fromiter(map(index.__getitem__, cells), np.intp, len(cells))
+        return codes, list(map(spelled, index))
+
+    def relabelled(self, codes: Ints, labels: Sequence[str | None], kind: Any = "nominal") -> Self:
+        """A column of these labels. Equal ones merge, and None is missing."""
+        distinct = tuple(dict.fromkeys(label for label in labels if label is not None))
+        declared = self.attribute or Attribute(self.name, kind)
+        attribute = replace(declared, kind=kind, labels=distinct)
+        return replace(self, cells=positions(labels, distinct)[codes], attribute=attribute)
+
+
+@dataclass(eq=False)
+class Table:
+    """Named columns of equal length."""
+
+    where: str
+    """How messages refer to the source."""
+    columns: list[Column]
+    name: str = "data"
+    lines: Ints | None = None
+    """Each row's line in the file."""
+    has_names: bool = True
+    declared: Dataset | None = None
+    """The ARFF data that the columns came from, which is taken as declared."""
+    defaults: Record = field(default_factory=dict)
+    """The preparation that the source itself recommends."""
+    notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, where: str, data: Dataset) -> Self:
+        columns = [Column(a.name, data.values[:, i], a) for i, a in enumerate(data.attributes)]
+        return cls(where, columns, declared=data)
+
+    def __len__(self) -> int:
+        return len(self.columns[0].cells)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def place(self, row: int, column: str) -> str:
+        """Where a cell is, for a message."""
+        spot = f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
+        return f"{self.where}, {spot}, column '{column}'"
+
+    def select(self, wanted: Iterable[str | int]) -> list[str]:
+        """The columns meant by names, 1-based indices, ranges, `first`, `last` or lists."""
+        return [name for each in wanted for name in self._select(str(each))]
+
+    def one(self, wanted: str | int) -> str:
+        """The single column that is meant."""
+        found = self.select([wanted])
+        if len(found) != 1:
+            raise InputError(f"{self.where}: '{wanted}' must be one column, not {len(found)}.")
+        return found[0]
+
+    def _select(self, wanted: str) -> list[str]:
+        names = self.names
+        span = re.fullmatch(r"\s*(\d+|first|last)(?:-(\d+|first|last))?\s*", wanted)
+        if wanted.casefold() not in map(str.casefold, names):
+            if span:
+                ends = {"first": 1, "last": len(names)}
+                low, high = (ends.get(end) or int(end) for end in (span[1], span[2] or span[1]))
+                if not 1 <= low <= high <= len(names):
+                    raise InputError(
+                        f"{self.where} has no column {wanted}: they count from 1 to {len(names)}."
+                    )
+                return names[low - 1 : high]
+            if "," in wanted:
+                return self.select(wanted.split(","))
+        return [choose(wanted, names, f"column in {self.where} named")]
+
+
+def spelled(value: object) -> str:
+    """A value as text: a whole number without its `.0`, and None as nothing."""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
+        return str(int(value))
+    return "" if value is None else str(value)
+
+
+def positions(labels: Iterable[str | None], among: Sequence[str]) -> Floats:
+    """Each label's index among others, or NaN."""
+    index: dict[str | None, float] = {label: place for place, label in enumerate(among)}
+    return np.array([index.get(label, np.nan) for label in labels], np.float64)
+
+
+def unique_names(names: Iterable[str]) -> list[str]:
+    """Repeats get a number: a, a (2), a (3)."""
+    given = list(names)
+    reserved, taken = set(given), dict[str, None]()
+    for name in given:
+        unique, copy = name, 1
+        while unique in taken or (copy > 1 and unique in reserved):
+            copy += 1
+            unique = f"{name} ({copy})"
+        taken[unique] = None
+    return list(taken)
+
+
+def column_names(names: Iterable[str]) -> list[str]:
+    """A usable name for each column: trimmed, never blank, never repeated."""
+    return unique_names(tidy(name) or f"column {n}" for n, name in enumerate(names, 1))
+
+
+def tidy(text: str) -> str:
+    """One spelling for text that looks the same: no padding, accents composed."""
+    return unicodedata.normalize("NFC", text.strip(PADDING))

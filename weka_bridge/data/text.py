@@ -1,0 +1,79 @@
+"""From a file to its bytes, and from bytes to text."""
+
+import bz2
+import gzip
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO, Any
+
+from weka_bridge import limits
+from weka_metrics.errors import InputError
+
+ARCHIVE_ERRORS = (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, RuntimeError)
+# Among all that chardet knows, a few accents are too little to choose by.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("cp932", "cp949", "gb18030", "big5hkscs"),
+)
+
+
+def _only_member(path: Path) -> IO[bytes]:
+    archive = zipfile.ZipFile(path)
+    names = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
+    if len(names) != 1:
+        raise InputError(f"{path} holds {len(names)} files. Unpack it and name the one to read.")
+    return archive.open(names[0])
+
+
+COMPRESSIONS: dict[str, Callable[[Path], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zip": _only_member,
+}
+
+
+def uncompressed_name(path: Path) -> Path:
+    """`iris.arff` for `iris.arff.gz`."""
+    return path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
+
+
+def read_bytes(path: Path) -> bytes:
+    """A file's content, decompressed if its name says so."""
+    try:
+        limits.check(str(path), path.stat().st_size, limits.FILE_BYTES, "bytes")
+        opener = COMPRESSIONS.get(path.suffix.lower())
+        with opener(path) if opener else path.open("rb") as file:
+            return read_limited(file, str(path))
+    except FileNotFoundError:
+        raise InputError(f"There is no file {path}.") from None
+    except ARCHIVE_ERRORS as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', 0) or error}.") from None
+
+
+def read_limited(file: IO[bytes], where: str) -> bytes:
+    """All of a stream, which is given up as soon as it passes the size limit."""
+    content = bytearray()
+    while block := file.read(2**24):
+        content += block
+        limits.check(where, len(content), limits.FILE_BYTES, "bytes")
+    return bytes(content)
+
+
+def decode(content: bytes, where: str, encoding: str | None = None) -> str:
+    """Text in the given encoding or the detected one, with no byte-order mark."""
+    import chardet
+
+    found = encoding or chardet.detect(
+        content, max_bytes=max(len(content), 1), include_encodings=_ENCODINGS
+    ).get("encoding")
+    if not found:
+        raise InputError(f"{where} is not a text file. If it is, name its --encoding.")
+    try:
+        return content.decode(found).removeprefix("\ufeff")
+    except (LookupError, UnicodeDecodeError) as error:
+        raise InputError(f"Cannot read {where} as {found}: {error}. Name its --encoding.") from None

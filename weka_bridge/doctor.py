@@ -1,0 +1,92 @@
+"""`doctor`: what is wrong with an installation, and how to mend it."""
+
+import platform
+from collections.abc import Callable
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+
+from weka_bridge import __version__, cache
+from weka_bridge.files import write
+from weka_bridge.jvm.setup import Setup, weka_jars
+from weka_metrics.errors import WekaBridgeError
+from weka_metrics.run import Record
+
+_LIBRARIES = {
+    name: name
+    for name in (
+        "numpy",
+        "scipy",
+        "pandas",
+        "matplotlib",
+        "plotly",
+        "jinja2",
+        "pooch",
+        "tqdm",
+        "chardet",
+        "clevercsv",
+        "pyarrow",
+    )
+} | {"jpype": "jpype1", "python_calamine": "python-calamine"}
+
+
+def checks() -> list[Record]:
+    """Each part, whether it works, and what was found or what to do."""
+    parts: dict[str, Callable[[], str]] = {
+        "weka-bridge": lambda: f"{__version__} on Python {platform.python_version()}",
+        "Libraries": _libraries,
+        "Weka": lambda: str(weka_jars()[0]),
+        "Java": _java,
+        "Cache": _cache,
+        "A real run": _real_run,
+        "Dask": lambda: (
+            "installed" if find_spec("distributed") else "optional: pip install distributed"
+        ),
+    }
+    records = []
+    for part, check in parts.items():
+        try:
+            records.append({"part": part, "ok": True, "detail": check()})
+        except (WekaBridgeError, ImportError, OSError) as error:
+            records.append({"part": part, "ok": False, "detail": str(error)})
+    return records
+
+
+def _libraries() -> str:
+    for module, distribution in _LIBRARIES.items():
+        try:
+            import_module(module)
+        except ImportError as error:
+            raise WekaBridgeError(
+                f"{error}. Run: pip install --force-reinstall {distribution}"
+            ) from None
+    return "all import"
+
+
+def _java() -> str:
+    setup = Setup.find(Path())
+    return f"{setup.java_version} in {setup.java}"
+
+
+def _cache() -> str:
+    probe = cache.folder() / "results" / "probe"
+    try:
+        write(probe, b"\0")
+    except WekaBridgeError as error:
+        raise WekaBridgeError(
+            f"{error} Set WEKA_BRIDGE_CACHE to a folder that you can write."
+        ) from None
+    probe.unlink()
+    return str(cache.folder())
+
+
+def _real_run() -> str:
+    from weka_bridge.comparison import compare
+
+    result = compare("iris", "J48", cache=False)
+    if result.failures:
+        raise WekaBridgeError(str(result.failures[0]))
+    accuracy = result.analysis.comparable(result.run.problems[0].cells["J48"], "accuracy")
+    return (
+        f"J48 gets {accuracy:.0%} of iris right in Weka {result.run.provenance['versions']['weka']}"
+    )

@@ -1,0 +1,164 @@
+"""`evaluate`: a stand-in for `java weka.Run`, with the statistics from our own Python."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from weka_bridge import saved_models, weka_flags
+from weka_bridge.data.dataset import Dataset
+from weka_bridge.data.table import Table
+from weka_bridge.engine import Sweep
+from weka_bridge.files import check_output
+from weka_bridge.jvm.messages import WekaError
+from weka_bridge.options import Execution, Preparation, Protocol, check_names, names_of, pick
+from weka_bridge.protocols import fixed
+from weka_bridge.session import Session
+from weka_bridge.splits import Split
+from weka_bridge.trials import Input, Trial, build_trials, read_cost
+from weka_bridge.weka_flags import Output
+from weka_metrics.errors import InputError
+from weka_metrics.run import Cell
+from weka_metrics.scores import Scores
+from weka_plugins.escaping import for_arff
+from weka_plugins.weka_numbers import trimmed
+from weka_plugins.weka_predictions import predictions_text
+from weka_plugins.weka_report import model_section, statistics
+
+TRAINING, TEST, SPLIT, FOLDS = "training data", "test data", "test split", "cross-validation"
+
+
+def evaluate(arguments: str | Sequence[str], **options: Any) -> str:
+    """What `java weka.Run ARGUMENTS -force-batch-training` prints, plus the entropy lines.
+
+    For example `evaluate("J48 -C 0.25 -t train.arff -T test.arff")`. The options are those of
+    `compare` for reading data and running Weka. `-l` opens serialized Java, which can run any
+    code: give it only files whose source you trust.
+    """
+    check_names(options, names_of(Preparation, Execution))
+    words = weka_flags.split_line(arguments) if isinstance(arguments, str) else map(str, arguments)
+    flags, scheme = weka_flags.parse(list(words))
+    output, session = weka_flags.prediction_output(flags), Session(pick(Execution, options))
+    preparation = pick(Preparation, options | ({"target": flags["c"]} if "c" in flags else {}))
+    if "h" in flags or "help" in flags:
+        return str(session.ask("Weka", "option_help", session.spec(scheme[:1]).scheme)) + "\n"
+    whole: Cell | None
+    if "l" in flags:
+        trial, cell = saved_models.apply(
+            flags["l"], flags["T"], scheme, preparation, session, flags.get("m")
+        )
+        whole, parts = cell, {TEST: cell}
+    elif "t" in flags:
+        trial, whole, parts = _train(flags, scheme, output, preparation, session)
+    else:
+        raise InputError("Name the training file with -t, or a saved model with -l.")
+
+    text = ""
+    if whole and not ("o" in flags or output):
+        typed = "".join(f'"{word}" ' if " " in word else f"{word} " for word in scheme[1:] if word)
+        text += f"\nOptions: {typed}\n" * bool(typed) + "\n" + model_section(whole.model.text)
+        if "t" in flags:
+            seconds = trimmed(whole.model.train_seconds or 0, 2)
+            text += f"\nTime taken to build model: {seconds} seconds\n"
+    if "m" in flags:
+        costs = read_cost(flags["m"], len(trial.problem.labels), session)[1]
+        text += f"\n=== Evaluation Cost Matrix ===\n\n{costs}"
+    for name, cell in parts.items():
+        text += (
+            _predictions(name, cell, trial, output, session)
+            if output
+            else _report(name, cell, flags)
+        )
+    return text + "\n"
+
+
+def _train(
+    flags: dict[str, str],
+    scheme: list[str],
+    output: Output | None,
+    preparation: Preparation,
+    session: Session,
+) -> tuple[Trial, Cell | None, dict[str, Cell]]:
+    """The trial, the model of all training rows if it is needed, and each part to report."""
+    kind, asked = _protocol(flags)
+    if "d" in flags:
+        check_output(flags["d"], [flags.get(name) for name in "tTm"])
+    spec = session.spec(scheme)
+    protocol = pick(Protocol, asked | {"seed": flags.get("s"), "cost": flags.get("m")})
+    [trial] = build_trials(Input(flags["t"], preparation, protocol), session)
+    if output and output.attributes:
+        _columns(trial.data, output.attributes)
+    shown = [kind] if output else [*dict.fromkeys([TRAINING, kind])]["v" in flags :]
+    trials = {kind: trial} if kind != TRAINING else {}
+    everything = np.arange(trial.problem.facts["rows"])
+    if TRAINING in shown or not ("o" in flags or output or kind == TEST):
+        split = Split.of(everything, everything if TRAINING in shown else everything[:0])
+        own = replace(trial.problem, cells={})
+        trials[TRAINING] = replace(trial, problem=own, design=fixed("", None, [[split]]))
+    sweep = Sweep(session, {scheme[0]: spec})
+    sweep.add(trials.values())
+    if failures := sweep.run().failures:
+        raise WekaError(f"{scheme[0]} failed: {failures[0].cause}")
+    if "d" in flags:
+        saved_models.save(flags["d"], spec, trial.data, everything, session)
+    cells = {name: each.problem.cells[scheme[0]] for name, each in trials.items()}
+    return trial, cells.get(TRAINING) or cells.get(TEST), {name: cells[name] for name in shown}
+
+
+def _protocol(flags: dict[str, str]) -> tuple[str, dict[str, Any]]:
+    if "T" in flags:
+        return TEST, {"test": flags["T"]}
+    if "split-percentage" in flags:
+        in_order = "preserve-order" in flags
+        return SPLIT, {"split_percentage": flags["split-percentage"], "preserve_order": in_order}
+    return (
+        (TRAINING, {"training_set": True})
+        if "no-cv" in flags
+        else (FOLDS, {"folds": flags.get("x")})
+    )
+
+
+def _report(part: str, cell: Cell, flags: dict[str, str]) -> str:
+    predictions, model = cell.repeats[0], cell.model
+    seconds = model.test_seconds or 0
+    if part == FOLDS:
+        seconds = (seconds + (model.train_seconds or 0)) * int(predictions.fold.max())
+        opening = f"\nTime taken to perform cross-validation: {trimmed(seconds, 2)} seconds\n\n\n"
+    else:
+        opening = f"\nTime taken to test model on {part}: {trimmed(seconds, 2)} seconds\n\n"
+    return opening + statistics(
+        Scores(predictions),
+        "Stratified cross-validation" if part == FOLDS else f"Error on {part}",
+        complexity="k" in flags,
+        per_class="do-not-output-per-class-statistics" not in flags,
+    )
+
+
+def _predictions(part: str, cell: Cell, trial: Trial, output: Output, session: Session) -> str:
+    title = f"\n\n=== Predictions {'under' if part == FOLDS else 'on'} {part} ===\n\n"
+    if output.attributes is None:
+        return title + predictions_text(cell.repeats[0], output.layout)
+    columns, data = _columns(trial.data, output.attributes), trial.data
+    tested = np.concatenate([split.test for splits in trial.design.repeats() for split in splits])
+    values = {data.attributes[i].name: _as_weka_prints(data, i, tested, session) for i in columns}
+    return title + predictions_text(cell.repeats[0], output.layout, values)
+
+
+def _columns(data: Dataset, wanted: str) -> list[int]:
+    names = Table.of("The data", data).select([wanted])
+    return [i for i, a in enumerate(data.attributes) if a.name in names and i != data.class_index]
+
+
+def _as_weka_prints(data: Dataset, column: int, rows: Any, session: Session) -> list[str]:
+    attribute, values = data.attributes[column], data.values[rows, column].tolist()
+    known = [value for value in dict.fromkeys(values) if not math.isnan(value)]
+    if attribute.kind == "numeric":
+        texts = [trimmed(value, 6) for value in known]
+    elif attribute.kind == "date":
+        texts = [*map(for_arff, session.ask("Weka", "format_dates", attribute.date_format, known))]
+    else:
+        texts = [for_arff(attribute.labels[int(value)]) for value in known]
+    text_of = dict(zip(known, texts, strict=True))
+    return [text_of.get(value, "?") for value in values]

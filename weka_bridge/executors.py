@@ -1,0 +1,75 @@
+"""Where tasks run: on threads that share this machine's JVM."""
+
+import os
+import typing
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from weka_bridge.data.dataset import Dataset
+from weka_bridge.jvm.messages import Answer, Task, TimedOut, WekaError
+from weka_bridge.jvm.runner import runner_for
+from weka_bridge.session import Session
+
+
+class Executor(typing.Protocol):
+    """A future gives an `Answer`, or raises the `WekaError` that is the task's own fault."""
+
+    window: int
+    """How many tasks to have submitted at a time."""
+
+    def submit(self, data: Dataset, task: Task, cell: object) -> Future[Answer]:
+        """Start a task. Tasks of one `cell` stand or fall together."""
+
+    def close(self) -> None:
+        """Give up whatever is still running."""
+
+
+def executor_for(session: Session) -> Executor:
+    if session.execution.scheduler is None:
+        return Local(session)
+    from weka_bridge.cluster import Cluster
+
+    return Cluster(session)
+
+
+def usable_cores() -> int:
+    """The cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Local:
+    def __init__(self, session: Session) -> None:
+        jobs = session.execution.jobs or usable_cores()
+        self.window = 4 * jobs
+        self._pool = ThreadPoolExecutor(jobs, "weka-bridge task")
+        self._runner, self._timeout = runner_for(session.setup), session.execution.timeout
+        self._running: set[Future[Answer]] = set()
+        self._too_slow: dict[object, TimedOut] = {}
+        self._closed = False
+
+    def submit(self, data: Dataset, task: Task, cell: object) -> Future[Answer]:
+        future = self._pool.submit(self._fit, data, task, cell)
+        self._running.add(future)
+        future.add_done_callback(self._running.discard)
+        return future
+
+    def close(self) -> None:
+        self._closed = True
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        if any(not future.done() for future in list(self._running)):
+            self._runner.stop()
+
+    def _fit(self, data: Dataset, task: Task, cell: object) -> Answer:
+        # Once one fold has timed out, the cell is lost: do not wait as long again for each other.
+        try:
+            answer: Answer = self._runner.call(
+                "fit",
+                task,
+                data=data,
+                timeout=self._timeout,
+                wanted=lambda: not self._closed and cell not in self._too_slow,
+            )
+        except WekaError as error:
+            if isinstance(error, TimedOut):
+                self._too_slow[cell] = error
+            raise self._too_slow.get(cell, error) from None
+        return answer

@@ -1,0 +1,117 @@
+"""`triangle`: points from runs and graph files, merged into one plot."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from weka_bridge import runfile
+from weka_bridge.data.readers import read_file
+from weka_bridge.data.text import decode, read_bytes
+from weka_bridge.files import Pathish, write
+from weka_bridge.options import Preparation
+from weka_bridge.result import Result, load
+from weka_bridge.session import Session
+from weka_metrics.errors import InputError, choose
+from weka_metrics.run import Record
+from weka_plugins import colouring, points
+from weka_plugins.escaping import from_spreadsheet
+from weka_plugins.points import Point
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FORMATS = ("png", "svg", "pdf", "html", "arff", "csv", "json")
+
+
+@dataclass(frozen=True, repr=False)
+class Graph:
+    """An Entropy Triangle's points, and how to draw them. A notebook shows it interactively."""
+
+    points: list[Point]
+    colour: str | None = None
+    split: bool = False
+    baseline: bool = True
+
+    def figure(self) -> Figure:
+        """The triangle as a matplotlib figure."""
+        from weka_plugins.triangle import triangle as draw
+
+        return draw(self.points, colour=self.colour, split=self.split, baseline=self.baseline)
+
+    def html(self) -> str:
+        """The interactive triangle as a page that works offline."""
+        from weka_plugins.page import triangle_page
+
+        return triangle_page(
+            self.points, colour=self.colour, split=self.split, baseline=self.baseline
+        )
+
+    def save(self, path: Pathish) -> None:
+        """Write a figure (.png, .svg, .pdf), a page (.html) or the points (.arff, .csv, .json)."""
+        format = choose(Path(path).suffix[1:], FORMATS, "file extension for a triangle named")
+        if format == "html":
+            write(path, self.html())
+        elif format in ("arff", "csv", "json"):
+            write(path, str(points.exports(self.points)[format]))
+        else:
+            save_figure(self.figure(), path)
+
+    def __repr__(self) -> str:
+        return f"<Entropy Triangle of {len(self.points)} points>"
+
+    def _repr_html_(self) -> str:
+        from weka_plugins.page import framed
+
+        return framed(self.html())
+
+
+def triangle(
+    *sources: Result | Pathish,
+    colour: str | None = None,
+    split: bool = False,
+    baseline: bool = True,
+) -> Graph:
+    """Merge results, saved runs, graph files and Experimenter result files into one triangle.
+
+    `colour` is "classifier", "dataset" or a metric; `split` adds the input and output sides.
+    """
+    merged = points.merged(point for source in sources for point in _points(source))
+    colouring.chosen(merged, colour)
+    return Graph(merged, colour, split, baseline)
+
+
+def save_figure(figure: Figure, path: Pathish) -> None:
+    """Write a figure in the format of its file's extension."""
+    from weka_plugins.canvas import image
+
+    write(path, image(figure, Path(path).suffix[1:].lower()))
+
+
+def _points(source: Result | Pathish) -> list[Point]:
+    if isinstance(source, Result):
+        return points.from_run(source.analysis)
+    path = Path(source)
+    if path.is_dir() or runfile.is_run(path):
+        return _points(load(path))
+    return points.from_records(_records(path), str(path))
+
+
+def _records(path: Path) -> list[Record]:
+    if path.suffix.lower() == ".json":
+        try:
+            stored = json.loads(decode(read_bytes(path), str(path)))
+            return [
+                dict(each) for each in (stored["scores"] if isinstance(stored, dict) else stored)
+            ]
+        except (KeyError, TypeError, ValueError) as error:
+            raise InputError(f"Cannot read points from {path}: {error}") from None
+    table = read_file(path, Preparation(header=True), Session())
+    columns: list[list[Any]] = []
+    for column in table.columns:
+        codes, texts = column.factorized()
+        plain = texts if table.declared is not None else [*map(from_spreadsheet, texts)]
+        columns.append([plain[code] for code in codes])
+    return [dict(zip(table.names, row, strict=True)) for row in zip(*columns, strict=True)]

@@ -1,0 +1,115 @@
+"""Calls to Weka that survive the JVM: it starts on demand, and again after a crash."""
+
+import os
+import threading
+import weakref
+from collections.abc import Callable, Iterator
+from concurrent.futures import wait
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+from weka_bridge.data.dataset import Dataset
+from weka_bridge.jvm.messages import WekaError
+from weka_bridge.jvm.process import Died, Worker
+from weka_bridge.jvm.setup import Setup
+
+_workers: weakref.WeakSet[Worker] = weakref.WeakSet()
+_finding = threading.Lock()
+
+
+class Runner:
+    """Many threads may call at once; they share one JVM, and so its compiled code."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._worker: Worker | None = None
+        self._starting, self._turnstile = threading.Lock(), threading.Lock()
+        self._company = threading.Condition()
+        self._running = 0
+
+    def call(
+        self,
+        operation: str,
+        *arguments: Any,
+        data: Dataset | None = None,
+        timeout: float | None = None,
+        wanted: Callable[[], bool] = lambda: True,
+    ) -> Any:
+        """Run one of `operations`. After a crash it runs alone; only a crash then is its own."""
+        alone = False
+        while True:
+            try:
+                with self._turn(alone=alone):
+                    if not wanted():
+                        raise WekaError("Cancelled.")
+                    worker = self._live_worker()
+                    reply = worker.submit(operation, arguments, data, timeout)
+                    while not wait([reply], 0.25).done:  # An endless wait hides Ctrl-C on Windows.
+                        if not wanted():
+                            worker.kill()
+                    return reply.result()
+            except Died as death:
+                if alone and not death.blameless:
+                    raise WekaError(str(death)) from None
+                alone = not death.blameless
+            except KeyboardInterrupt:
+                self.stop()
+                raise
+
+    def stop(self) -> None:
+        """End the JVM, which is the only way to stop what it is doing."""
+        if self._worker:
+            self._worker.kill()
+
+    def _live_worker(self) -> Worker:
+        with self._starting:
+            if self._worker is None or not self._worker.alive:
+                self._worker = Worker(self._setup)
+                _workers.add(self._worker)
+                weakref.finalize(self, _end, weakref.ref(self._worker))
+            return self._worker
+
+    @contextmanager
+    def _turn(self, *, alone: bool) -> Iterator[None]:
+        """Enter the JVM beside other calls, or wait until they are done and keep them out."""
+        with self._turnstile:
+            with self._company:
+                self._company.wait_for(lambda: not (alone and self._running))
+                self._running += not alone
+            if alone:
+                yield
+                return
+        try:
+            yield
+        finally:
+            with self._company:
+                self._running -= 1
+                self._company.notify_all()
+
+
+def runner_for(setup: Setup) -> Runner:
+    """This process's runner. The one for an earlier setup ends when its last user lets go."""
+    with _finding:
+        return _latest(setup)
+
+
+_latest = lru_cache(maxsize=1)(Runner)
+
+
+def _end(reference: weakref.ref[Worker]) -> None:
+    if (worker := reference()) and worker in _workers:
+        worker.kill()
+
+
+def _forget_parents_workers() -> None:
+    global _finding
+    for worker in _workers:
+        worker.disown()
+    _workers.clear()
+    _latest.cache_clear()
+    _finding = threading.Lock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_parents_workers)

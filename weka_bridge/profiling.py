@@ -1,0 +1,140 @@
+"""`profile`: how classifiers hold up under noise and gaps, and how they scale."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from weka_bridge import stress
+from weka_bridge.comparison import finish, named_specs
+from weka_bridge.data import sources
+from weka_bridge.engine import Sweep
+from weka_bridge.options import (
+    Execution,
+    Judging,
+    Preparation,
+    Protocol,
+    above_zero,
+    check_names,
+    listed,
+    names_of,
+    pick,
+)
+from weka_bridge.result import Result, settings_from
+from weka_bridge.session import Session
+from weka_bridge.trials import Input, Trial, build_trials
+from weka_metrics.errors import InputError
+from weka_metrics.run import Problem, Record
+from weka_plugins import profile_blocks, views
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+LEVELS = (10, 20, 30, 40)
+SIZES = (10, 25, 50, 75)
+
+
+@dataclass(frozen=True, repr=False)
+class Profile:
+    """Scores and times at each level of each stress."""
+
+    records: list[Record]
+    result: Result
+    """The run behind the curves, with each level as a data set of its own."""
+
+    def table(self) -> pd.DataFrame:
+        """One row per classifier, stress and level."""
+        import pandas as pd
+
+        return pd.DataFrame(self.records)
+
+    def figure(self) -> Figure:
+        """The robustness and the scalability curves."""
+        from weka_plugins.figures import profile as draw
+
+        return draw(self.records, profile_blocks.panels(self.result.analysis.settings.metric))
+
+    def render(self, format: str = "text") -> str:
+        """The curves as text, json, csv, markdown or latex."""
+        run = self.result.run
+        remarks = {"notes": run.notes, "failures": [asdict(failure) for failure in run.failures]}
+        blocks = profile_blocks.curves(self.records, self.result.analysis)
+        return views.render_table(format, "profile", self.records, blocks, remarks)
+
+    def __repr__(self) -> str:
+        return self.render().rstrip()
+
+
+def profile(
+    data: Any, classifiers: Any = None, *, levels: Any = LEVELS, sizes: Any = SIZES, **options: Any
+) -> Profile:
+    """Robustness curves at these `levels` of damage, and scalability at these training `sizes`.
+
+    Both are percentages; the clean, whole data is always included. Every classifier meets the
+    same damage, and test labels are never touched. The rest is as for `compare`.
+    """
+    check_names(options, names_of(Preparation, Protocol, Execution, Judging))
+    session, settings = Session(pick(Execution, options)), settings_from(options)
+    protocol, damage = pick(Protocol, options), _shares(levels, "--levels")
+    steps = dict.fromkeys(
+        (stress.label_noise, stress.attribute_noise, stress.missing_values), damage
+    )
+    steps[stress.training_size] = _shares(sizes, "--sizes")
+    sweep = Sweep(session, {n: session.spec(line) for n, line in named_specs(classifiers).items()})
+    given = (
+        Input(each, pick(Preparation, options), protocol) for each in sources.expand(data, session)
+    )
+    trials = list(islice((trial for each in given for trial in build_trials(each, session)), 2))
+    if len(trials) != 1:
+        raise InputError("profile takes one data set and one training proportion.")
+    clean, problems = trials[0], list[tuple[str, float, Problem]]()
+
+    def variants() -> Iterator[Trial]:
+        yield clean
+        for apply, shares in steps.items():
+            kind = apply.__name__
+            problems.append((kind, float(apply is stress.training_size), clean.problem))
+            for share in shares:
+                name = f"{clean.problem.name} ({kind.replace('_', ' ')} {share:.0%})"
+                problems.append((kind, share, replace(clean.problem, name=name, cells={})))
+                yield replace(
+                    apply(clean, share, protocol.seed), problem=problems[-1][2], whole=None
+                )
+
+    sweep.add(variants())
+    result = finish(sweep, settings)
+    order = [apply.__name__ for apply in steps]
+    problems.sort(key=lambda entry: (order.index(entry[0]), entry[1]))
+    return Profile(
+        [r for entry in problems for r in _records(result, clean.problem.name, *entry)], result
+    )
+
+
+def _shares(percentages: Any, flag: str) -> list[float]:
+    try:
+        shares = {above_zero(each) / 100 for each in listed(percentages) if str(each) != "0"}
+        if all(0.01 <= share <= 1 for share in shares):
+            return sorted(shares - {1.0})
+    except ValueError:
+        pass
+    raise InputError(f"{flag} must be percentages from 1 to 100, such as 10,20,30.")
+
+
+def _records(
+    result: Result, dataset: str, kind: str, level: float, problem: Problem
+) -> Iterator[Record]:
+    metrics = ("accuracy", "kappa", "ema", "nit", result.analysis.settings.metric)
+    for name, cell in problem.cells.items():
+        sizes, model = cell.repeats[0].train_sizes, cell.model
+        yield (
+            {"dataset": dataset, "classifier": name, "stress": kind, "level": level}
+            | {"n_train": float(np.mean(sizes if sizes is not None else np.nan))}
+            | {metric: result.analysis.comparable(cell, metric) for metric in metrics}
+            | {"train_seconds": model.train_seconds, "test_seconds": model.test_seconds}
+            | {"cached": model.cached}
+        )

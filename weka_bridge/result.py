@@ -1,0 +1,195 @@
+"""What a comparison returns."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from weka_bridge import runfile
+from weka_bridge.files import Pathish, staged, write
+from weka_bridge.options import Judging, check_names, chosen, names_of, pick, several
+from weka_metrics import cautions
+from weka_metrics.analysis import Analysis
+from weka_metrics.arrays import Ints
+from weka_metrics.errors import InputError, choose
+from weka_metrics.run import Failure, Run
+from weka_metrics.settings import Settings
+from weka_plugins import prediction_table, views
+from weka_plugins.blocks import Block, Paragraph
+from weka_plugins.rendering import as_text
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+    from weka_bridge.graphs import Graph
+
+FIGURES = ("confusion", "mcnemar", "roc", "pr", "cd")
+
+
+def settings_from(options: dict[str, Any], base: Settings | None = None) -> Settings:
+    """The analysis options among these, on top of a base."""
+    return replace(base or Settings(), **chosen(pick(Judging, options)))
+
+
+class Result:
+    """A run's predictions, and every score, test, report and figure that follows from them.
+
+    Nothing here needs Java. Printing a result shows its summary.
+    """
+
+    def __init__(self, run: Run, settings: Settings | None = None) -> None:
+        self.run = run
+        self.analysis = Analysis(run, settings or Settings())
+
+    def using(self, **options: Any) -> Result:
+        """The same run under other analysis options, such as `alpha=0.01` or `positive="bad"`."""
+        check_names(options, names_of(Judging))
+        return Result(self.run, settings_from(options, self.analysis.settings))
+
+    @property
+    def notes(self) -> list[str]:
+        """What could mislead, in the data or in the results."""
+        return cautions.notes(self.analysis)
+
+    @property
+    def failures(self) -> list[Failure]:
+        """Each classifier that has no result on a data set, with the cause."""
+        return self.run.failures
+
+    def table(self, name: str) -> pd.DataFrame:
+        """Any table that `--table` takes, such as "classes", "intervals" or "ranks"."""
+        import pandas as pd
+
+        view = views.view(self.analysis, name)
+        records = view.records(self.analysis)
+        return pd.DataFrame(records) if records else pd.DataFrame(columns=list(view.columns))
+
+    def scores(self) -> pd.DataFrame:
+        """One row per data set and classifier: pooled over folds, averaged over repeats."""
+        return self.table("scores")
+
+    def mcnemar(self) -> pd.DataFrame:
+        """One row per data set and pair, from the first repeat."""
+        return self.table("mcnemar")
+
+    def verdicts(self) -> pd.DataFrame:
+        """Each pair under the protocol's own test. `better` is empty unless significant."""
+        return self.table("verdicts")
+
+    def predictions(self) -> pd.DataFrame:
+        """One row per prediction, with a `p_<label>` column for each class."""
+        import pandas as pd
+
+        frames = [pd.DataFrame(piece) for piece in prediction_table.pieces(self.run)]
+        whole = pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
+        return whole.reindex(columns=prediction_table.header(self.run))
+
+    def cv(self, dataset: str | None = None) -> list[tuple[Ints, Ints]]:
+        """The splits as (training rows, test rows), for scikit-learn's `cv=`."""
+        problem = self.run.problem(dataset)
+        own = problem.facts.get("protocol", {})
+        if not problem.cells or "test" in own or "training_set" in own:
+            raise InputError(f"{problem.name} has no splits of its rows: {problem.protocol}.")
+        splits = []
+        for repeat in next(iter(problem.cells.values())).repeats:
+            whole = len(repeat.row) == problem.facts.get("rows", len(repeat.row))
+            if not whole and problem.facts["preparation"].get("distinct"):
+                raise InputError("A holdout of distinct rows does not record its training rows.")
+            rows = np.sort(repeat.row) if whole else np.arange(problem.facts["rows"])
+            for fold in repeat.folds():
+                train = np.setdiff1d(rows, fold.row, assume_unique=True)
+                if fold.train_sizes is not None and fold.train_sizes[fold.fold[0] - 1] != len(
+                    train
+                ):
+                    raise InputError("These splits trained on only some of the other rows.")
+                splits.append((train, fold.row))
+        return splits
+
+    def report(self, classifier: str, dataset: str | None = None, *, repeat: int = 1) -> str:
+        """Weka's report for one classifier, with the entropy lines and the model's text."""
+        from weka_plugins.weka_report import cell_report
+
+        problem = self.run.problem(dataset)
+        cell = self.run.cell(problem, classifier)
+        if not 1 <= repeat <= len(cell.repeats):
+            raise InputError(f"There is no repeat {repeat}: the run has {len(cell.repeats)}.")
+        return cell_report(problem, cell, repeat)
+
+    def render(self, format: str = "text", tables: str | list[str] | None = None) -> str:
+        """The summary, or the named tables, as text, json, csv, markdown or latex."""
+        return views.render(self.analysis, format, several(tables) if tables else [])
+
+    def graph(self) -> Graph:
+        """The triangle's points: interactive in a notebook, and to save in any format."""
+        from weka_bridge.graphs import triangle
+
+        return triangle(self)
+
+    def triangle(
+        self, *, colour: str | None = None, split: bool = False, baseline: bool = True
+    ) -> Figure:
+        """The Entropy Triangle, coloured by "classifier", "dataset" or any metric."""
+        return replace(self.graph(), colour=colour, split=split, baseline=baseline).figure()
+
+    def figure(
+        self, kind: str, classifier: str | None = None, dataset: str | None = None
+    ) -> Figure:
+        """A "confusion" or "mcnemar" heat map, "roc" or "pr" curves, or the "cd" diagram."""
+        from weka_plugins import figures
+
+        kind = choose(kind, FIGURES, "figure")
+        if kind == "cd":
+            return figures.critical_difference(self.analysis)
+        problem = self.run.problem(dataset)
+        if kind == "mcnemar":
+            return figures.mcnemar(self.analysis, problem)
+        if kind != "confusion":
+            return figures.threshold_curves(self.analysis, problem, roc=kind == "roc")
+        if classifier is None and len(self.run.classifiers) > 1:
+            raise InputError(f"Name one --classifier: {', '.join(self.run.classifiers)}.")
+        return figures.confusion(
+            problem, self.run.cell(problem, classifier or self.run.classifiers[0])
+        )
+
+    def save(self, folder: Pathish) -> None:
+        """Write `run.zip` and `report.html` into a folder. An earlier run is replaced whole."""
+        from weka_plugins.page import report_page
+
+        page = report_page(self.analysis)
+        with staged(Path(folder, "report.html")) as scratch:
+            scratch.write_bytes(page.encode())
+            with staged(Path(folder, runfile.FILE_NAME)) as archive:
+                runfile.write_run(archive, self.run, self.analysis.settings)
+
+    def save_predictions(self, path: Pathish) -> None:
+        """Write the table of `predictions()` as CSV, which `score` reads back."""
+        with staged(Path(path)) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+            file.writelines(prediction_table.csv_parts(self.run))
+
+    def save_experimenter(self, path: Pathish) -> None:
+        """Write each split's scores as ARFF for the Analyse tab of Weka's Experimenter."""
+        from weka_plugins.experimenter import results_arff
+
+        write(path, results_arff(self.analysis))
+
+    def _overview(self) -> list[Block]:
+        readings = [Paragraph(f"{p.name}: {p.reading}") for p in self.run.problems]
+        remarks = [*(f"Note: {note}" for note in self.notes), *map(str, self.failures)]
+        return [*readings, *views.summary(self.analysis), *map(Paragraph, remarks)]
+
+    def __repr__(self) -> str:
+        return as_text(self._overview()).rstrip()
+
+    def _repr_html_(self) -> str:
+        from weka_plugins.page import fragment
+
+        return fragment(self._overview())
+
+
+def load(path: Pathish) -> Result:
+    """Open a run that `save` or `--out` wrote. No Java is needed."""
+    return Result(*runfile.read_run(Path(path).expanduser()))

@@ -1,0 +1,135 @@
+"""A saved run: one zip of `run.json` and `.npy` arrays. docs/reference.md gives the format."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from weka_bridge.spool import Spool
+from weka_metrics.errors import InputError
+from weka_metrics.predictions import Predictions
+from weka_metrics.run import Cell, Failure, Model, Problem, Record, Run
+from weka_metrics.settings import Settings
+
+FILE_NAME = "run.zip"
+FORMAT, VERSION = "weka-bridge run", 1
+_ARRAYS = (
+    *("actual", "predicted", "row", "fold", "weight"),
+    *("probabilities", "train_totals", "train_sizes", "cost"),
+)
+_PROBLEM_FIELDS = ("name", "protocol", "test", "origin", "group", "reading", "facts")
+
+
+def is_run(path: Path) -> bool:
+    """Whether a path is a saved run's folder or file."""
+    if path.is_dir():
+        return (path / FILE_NAME).is_file()
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return "run.json" in archive.namelist()
+
+
+def write_run(path: Path, run: Run, settings: Settings) -> None:
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+
+        def stored(folder: str, repeats: Sequence[Predictions]) -> list[Record]:
+            return [_write_arrays(archive, f"{folder}-{n}", p) for n, p in enumerate(repeats, 1)]
+
+        problems = [
+            {name: getattr(problem, name) for name in _PROBLEM_FIELDS}
+            | {"labels": problem.labels}
+            | {
+                "cells": [
+                    {"classifier": cell.classifier, "model": asdict(cell.model)}
+                    | {"repeats": stored(f"{i}/{j}/repeat", cell.repeats)}
+                    | {"resubstitution": stored(f"{i}/{j}/resubstitution", cell.resubstitution)}
+                    for j, cell in enumerate(problem.cells.values(), 1)
+                ]
+            }
+            for i, problem in enumerate(run.problems, 1)
+        ]
+        manifest = {
+            "format": FORMAT,
+            "version": VERSION,
+            "settings": asdict(settings),
+            "classifiers": run.classifiers,
+            "notes": run.notes,
+            "failures": [asdict(failure) for failure in run.failures],
+            "provenance": run.provenance,
+            "problems": problems,
+        }
+        archive.writestr("run.json", json.dumps(manifest, indent=1))
+
+
+def _write_arrays(archive: zipfile.ZipFile, folder: str, predictions: Predictions) -> Record:
+    present = [name for name in _ARRAYS if getattr(predictions, name) is not None]
+    for name in present:
+        content = io.BytesIO()
+        np.save(content, getattr(predictions, name), allow_pickle=False)
+        archive.writestr(f"{folder}/{name}.npy", content.getbuffer())
+    return {"folder": folder, "arrays": present, "tallied": predictions.tallied}
+
+
+def read_run(path: Path) -> tuple[Run, Settings]:
+    """Read a run whole, so that it does not depend on the file afterwards."""
+    if not path.exists():
+        raise InputError(f"There is no saved run {path}. `--out {path}` would save one.")
+    try:
+        with zipfile.ZipFile(path / FILE_NAME if path.is_dir() else path) as archive:
+            manifest, spool = json.loads(archive.read("run.json")), Spool()
+            if (manifest["format"], manifest["version"]) != (FORMAT, VERSION):
+                raise InputError(
+                    f"{path} has format version {manifest['version']}, and this weka-bridge reads "
+                    f"version {VERSION}. Upgrade weka-bridge."
+                )
+            run = Run(
+                [_read_problem(archive, spool, each) for each in manifest["problems"]],
+                manifest["classifiers"],
+                manifest["notes"],
+                [Failure(**failure) for failure in manifest["failures"]],
+                manifest["provenance"],
+            )
+            return run, Settings(**manifest["settings"])
+    except InputError:
+        raise
+    except (
+        OSError,
+        EOFError,
+        KeyError,
+        TypeError,
+        ValueError,
+        zlib.error,
+        zipfile.BadZipFile,
+    ) as error:
+        raise InputError(f"{path} is not a saved run, or is damaged: {error}.") from None
+
+
+def _read_problem(archive: zipfile.ZipFile, spool: Spool, stored: Record) -> Problem:
+    labels = tuple(stored["labels"])
+
+    def predictions(part: Record) -> Predictions:
+        arrays: dict[str, Any] = {
+            name: np.load(
+                io.BytesIO(archive.read(f"{part['folder']}/{name}.npy")), allow_pickle=False
+            )
+            for name in part["arrays"]
+        }
+        return Predictions(labels, **arrays, tallied=part["tallied"])
+
+    cells = {
+        cell["classifier"]: Cell(
+            cell["classifier"],
+            spool.keep(map(predictions, cell["repeats"])),
+            Model(**cell["model"]),
+            spool.keep(map(predictions, cell["resubstitution"])),
+        )
+        for cell in stored["cells"]
+    }
+    return Problem(labels=labels, cells=cells, **{name: stored[name] for name in _PROBLEM_FIELDS})

@@ -1,0 +1,86 @@
+"""Model files, as stock Weka writes and reads them. Only `apply` ever opens one."""
+
+import gzip
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from weka_bridge.collecting import predictions
+from weka_bridge.data import sources
+from weka_bridge.data.dataset import Dataset
+from weka_bridge.data.matching import match
+from weka_bridge.data.prepare import Prepared
+from weka_bridge.data.text import read_bytes
+from weka_bridge.engine import announce
+from weka_bridge.files import write
+from weka_bridge.jvm.messages import Answer, Spec, Task
+from weka_bridge.jvm.runner import runner_for
+from weka_bridge.options import Preparation
+from weka_bridge.protocols import fixed
+from weka_bridge.session import Session
+from weka_bridge.splits import Split
+from weka_bridge.trials import Trial, read_cost
+from weka_metrics.arrays import Ints
+from weka_metrics.errors import InputError
+from weka_metrics.run import Cell, Model, Problem
+
+
+def save(file: str, spec: Spec, data: Dataset, rows: Ints, session: Session) -> None:
+    """Train on these rows, and write the model with its header."""
+    if file.lower().endswith((".xml", ".koml")):
+        raise InputError(f"-d {file}: only Weka's binary format is supported. Name it .model.")
+    model = _fit(Task(spec, Split.of(rows, rows[:0]), export=True), data, session).model or b""
+    write(file, gzip.compress(model) if file.endswith(".gz") else model)
+
+
+def apply(
+    file: str,
+    test: str,
+    scheme: Sequence[str],
+    preparation: Preparation,
+    session: Session,
+    cost: str | None,
+) -> tuple[Trial, Cell]:
+    """A saved model's predictions for new rows, which are matched to its header by name."""
+    saved = read_bytes(Path(file))
+    name, header = session.ask(f"Weka cannot open the model {file}", "model_header", saved)
+    if len(scheme) > 1:
+        raise InputError(f"A saved model takes no options: {' '.join(scheme[1:])}.")
+    spec = session.spec(scheme or [name])
+    if spec.scheme != name:
+        raise InputError(f"{file} holds a model of {name}, not of {spec.scheme}.")
+    if header.target.kind != "nominal":
+        raise InputError(f"{file} predicts a number, and this is a classification tool.")
+    names = [attribute.name for attribute in header.attributes]
+    unnamed = all(each.startswith("column ") for each in names)
+    table = sources.read(test, preparation, session)
+    joined = match(Prepared(header, np.arange(0), [], preparation, names, not unnamed), table)
+    rows = np.arange(len(joined.data))
+    split, reading = (
+        Split.of(rows[:0], rows),
+        f"{len(rows)} rows for the class '{header.target.name}'",
+    )
+    trial = Trial(
+        Problem(table.name, joined.labels, "a saved model", None, reading=reading),
+        joined.data,
+        joined.actual,
+        rows,
+        fixed("", None, [[split]]),
+        cost=read_cost(cost, len(joined.labels), session)[0] if cost else None,
+        notes=joined.notes,
+    )
+    announce(trial)
+    answer = _fit(Task(spec, split, describe=True, model=saved), joined.data, session)
+    without_priors = replace(predictions(trial, [(split, answer)]), train_totals=None)
+    return trial, Cell(
+        name, [without_priors], Model(text=answer.text, test_seconds=answer.test_seconds)
+    )
+
+
+def _fit(task: Task, data: Dataset, session: Session) -> Answer:
+    answer: Answer = runner_for(session.setup).call(
+        "fit", task, data=data, timeout=session.execution.timeout
+    )
+    return answer

@@ -1,0 +1,25 @@
+"""What each reader of outside predictions yields."""
+
+from dataclasses import dataclass, field
+
+from weka_metrics.predictions import Predictions
+from weka_metrics.run import Model, Problem
+
+UNNAMED = "unnamed class {}"
+"""A class that a file counts but never names."""
+
+
+@dataclass(eq=False)
+class Entry:
+    """One classifier's predictions on one data set, with that source's own labels."""
+
+    classifier: str
+    repeats: list[Predictions]
+    dataset: str | None = None
+    """None where the source does not say."""
+    source: str = "data"
+    has_row_ids: bool = True
+    notes: list[str] = field(default_factory=list)
+    problem: Problem | None = None
+    """The protocol, where the predictions come from one of our runs."""
+    model: Model = field(default_factory=Model)

@@ -1,0 +1,109 @@
+"""From entries to a run: one list of classes per data set, and tests only where rows pair up."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from weka_bridge import __version__
+from weka_bridge.data.columns import identity
+from weka_bridge.data.table import unique_names
+from weka_bridge.scoring.entries import UNNAMED, Entry
+from weka_metrics.errors import InputError
+from weka_metrics.predictions import UNKNOWN
+from weka_metrics.run import Cell, Problem, Run, Test
+
+
+def combine(entries: list[Entry]) -> Run:
+    """Entries that name no data set belong to the one that the others name."""
+    named = list(dict.fromkeys(entry.dataset for entry in entries if entry.dataset))
+    if len(named) > 1 and not all(entry.dataset for entry in entries):
+        raise InputError(
+            f"Some predictions name no data set. Add a 'dataset' column: {', '.join(named)}."
+        )
+    one_source = len({entry.source for entry in entries}) == 1
+    default = named[0] if named else entries[0].source if one_source else "data"
+    by_dataset = defaultdict(list)
+    for entry in entries:
+        by_dataset[entry.dataset or default].append(entry)
+    run = Run([], [], provenance={"versions": {"weka_bridge": __version__}})
+    for name, own in by_dataset.items():
+        problem, notes = _problem(name, own)
+        run.problems.append(problem)
+        run.notes += [f"{name}: {note}" for note in dict.fromkeys(notes)]
+    run.classifiers = list(dict.fromkeys(cell.classifier for _, cell in run.cells()))
+    return run
+
+
+def _problem(name: str, entries: list[Entry]) -> tuple[Problem, list[str]]:
+    labels = _share_labels(entries)
+    if len(labels) < 2:
+        raise InputError(f"{name} has fewer than two classes, so there is nothing to score.")
+    first, notes = entries[0], [note for entry in entries for note in entry.notes]
+    ours = next((entry.problem for entry in entries if entry.problem), None)
+    test: Test | None = (
+        ours.test if ours else "mcnemar" if len(first.repeats) == 1 else "corrected_t"
+    )
+    protocol = ours.protocol if ours else "predictions made elsewhere"
+    obstacles = (_obstacle(first, other, by_folds=test != "mcnemar") for other in entries[1:])
+    if obstacle := next(filter(None, obstacles), None):
+        test, protocol = None, "predictions that cannot be paired row by row"
+        notes.append(f"McNemar is refused, since the rows cannot be paired: {obstacle}.")
+    elif len({entry.source for entry in entries}) > 1 and not all(e.has_row_ids for e in entries):
+        notes.append(
+            "some files have no row ids, so line n of each is taken to be the same row. Their true "
+            "classes agree with that, but only the same data, seed and folds make it so."
+        )
+    names = unique_names(entry.classifier for entry in entries)
+    cells = {
+        n: Cell(n, entry.repeats, entry.model) for n, entry in zip(names, entries, strict=True)
+    }
+    scored = first.repeats[0].count(first.repeats[0].actual != UNKNOWN)
+    reading = f"{scored:g} labelled rows, {len(cells)} classifiers, {len(labels)} labels"
+    return Problem(
+        name, labels, protocol, test, cells, reading=reading, facts=ours.facts if ours else {}
+    ), notes
+
+
+def _share_labels(entries: list[Entry]) -> tuple[str, ...]:
+    """Give all entries one list of classes, and return it."""
+    lists = [p.labels for entry in entries for p in entry.repeats]
+    # A class that one of Weka's lists never names may be named in another, at the same index.
+    real = {
+        UNNAMED.format(index): label
+        for labels in reversed(lists)
+        for index, label in enumerate(labels, 1)
+        if label != UNNAMED.format(index)
+    }
+    spelling = {identity(label): label for labels in reversed(lists) for label in reversed(labels)}
+
+    def respelled(labels: tuple[str, ...]) -> tuple[str, ...]:
+        shared = tuple(spelling[identity(real.get(label, label))] for label in labels)
+        return shared if len(set(shared)) == len(labels) else labels
+
+    union = tuple(dict.fromkeys(label for labels in lists for label in respelled(labels)))
+    for entry in entries:
+        entry.repeats = [
+            replace(p, labels=respelled(p.labels)).with_labels(union) for p in entry.repeats
+        ]
+    return union
+
+
+def _obstacle(one: Entry, other: Entry, *, by_folds: bool) -> str | None:
+    """Why two classifiers' predictions are not of the same rows, if they are not."""
+    both = f"{one.classifier} and {other.classifier}"
+    if one.repeats[0].tallied or other.repeats[0].tallied:
+        return "a confusion matrix does not say which rows were right"
+    if len(one.repeats) != len(other.repeats):
+        return f"{both} have {len(one.repeats)} and {len(other.repeats)} repeats"
+    for a, b in zip(one.repeats, other.repeats, strict=True):
+        a, b = a.in_row_order(), b.in_row_order()
+        if len(a.row) != len(b.row):
+            return f"{both} have {len(a.row)} and {len(b.row)} rows"
+        if not np.array_equal(a.row, b.row):
+            return f"{both} have different row ids"
+        if differ := np.count_nonzero(a.actual != b.actual):
+            return f"{both} disagree on the true class of {differ} rows"
+        if by_folds and not np.array_equal(a.fold, b.fold):
+            return f"{both} were not tested in the same folds"
+    return None

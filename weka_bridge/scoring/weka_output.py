@@ -1,0 +1,94 @@
+"""Weka's "Output predictions", as PlainText or CSV, alone or inside a whole report."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from weka_bridge.scoring.entries import UNNAMED, Entry
+from weka_metrics.errors import InputError
+from weka_metrics.predictions import UNKNOWN, Predictions
+
+_HEADER = re.compile(r"(?m)^ *inst#([,\t]?) *actual[,\s]+predicted[,\s]+error.*$")
+_CLASS = r"(?:\d+:\?|\?|(?P<{0}>\d+):(?P<{0}_label>.*?))"
+_ANSWERS = _CLASS.format("actual") + "{gap}" + _CLASS.format("predicted")
+
+
+def read(text: str, name: str, where: str) -> Entry | None:
+    """The predictions in a text, if it has Weka's header line."""
+    text = re.sub(r"\r\n?", "\n", text)
+    headers = list(_HEADER.finditer(text))
+    if not headers:
+        return None
+    if len(headers) > 1:
+        raise InputError(f"{where} holds {len(headers)} lists of predictions. Give each a file.")
+    header = headers[0]
+    separator = header[1] if "actual" + header[1] in header[0] and ", " not in header[0] else ""
+    gap, error = (separator, rf"\+?{separator}") if separator else (" +", r"(?:\+ +)?")
+    chances = r"(?P<chances>\?|[*\d.]+(?:[,\t ]+[*\d.]+)*)"
+    pattern = re.compile(
+        rf" *(?P<number>\d+){gap}{_ANSWERS.format(gap=gap)}{gap}{error}{chances}(?:[,\t ].*)?"
+    )
+    first_line, found = text.count("\n", 0, header.end()) + 1, []
+    for line_number, line in enumerate(text[header.end() :].split("\n"), first_line):
+        if line.startswith(("===", "Time taken")):
+            break
+        if line.strip():
+            if not (parsed := pattern.fullmatch(line)):
+                raise InputError(
+                    f"{where}, line {line_number}: this is not a prediction of a class."
+                )
+            found.append(parsed)
+    if not found:
+        raise InputError(f"{where} has Weka's header line but no predictions.")
+    # The CSV header has an empty cell for each class after the first.
+    after = header[0].partition("distribution")[2]
+    spare = (
+        len(after) - len(after.lstrip(separator)) - bool(after.strip(separator))
+        if separator
+        else None
+    )
+    classes = None if spare is None else spare + 1
+    distributions = (
+        [_numbers(row["chances"])[:classes] for row in found] if "distribution" in header[0] else []
+    )
+    return _entry(found, distributions, name, where)
+
+
+def _numbers(chances: str) -> list[float]:
+    return [] if chances == "?" else [float(each) for each in re.findall(r"[\d.]+", chances)]
+
+
+def _entry(
+    rows: list[re.Match[str]], distributions: list[list[float]], name: str, where: str
+) -> Entry:
+    names: dict[int, str] = {}
+    for side in ("actual", "predicted"):
+        quoted = side == "actual"
+        for index, label in {(row[side], row[f"{side}_label"]) for row in rows if row[side]}:
+            names[int(index)] = _unquoted(label) if quoted else label
+    k = max(*names, *map(len, distributions), 2)
+    labels = tuple(names.get(index, UNNAMED.format(index)) for index in range(1, k + 1))
+    if len(set(labels)) < k:  # Old versions of Weka cut long labels short.
+        labels = tuple(f"{index}:{label}" for index, label in enumerate(labels, 1))
+    actual, predicted, numbers = (
+        np.array([int(row[side] or UNKNOWN + 1) - 1 for row in rows], np.int32)
+        for side in ("actual", "predicted", "number")
+    )
+    folds = np.cumsum(np.diff(numbers, prepend=len(rows)) <= 0, dtype=np.int32)
+    predictions = replace(Predictions.of(labels, actual, predicted), fold=np.maximum(folds, 1))
+    if not distributions:
+        note = (
+            f"{name} has no class distributions, so k counts only the classes up to the last seen."
+        )
+    elif any(len(each) not in (0, k) for each in distributions):
+        raise InputError(f"{where}: its distributions do not all have {k} probabilities.")
+    else:
+        note = f"{name} has probabilities as Weka rounded them, so RMSE and curve areas can differ."
+        given = np.array([each or [0.0] * k for each in distributions])
+        predictions = replace(predictions, probabilities=given)
+    return Entry(name, [predictions], source=name, has_row_ids=False, notes=[note])
+
+
+def _unquoted(label: str) -> str:
+    return re.sub(r"\\(.)", r"\1", label[1:-1]) if re.fullmatch("'.*'", label) else label

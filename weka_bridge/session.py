@@ -1,0 +1,80 @@
+"""One command's access to Weka, through the cache. No JVM starts while the cache has the answer."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from weka_bridge import __version__, cache
+from weka_bridge.cache import Cache, Entry
+from weka_bridge.files import file_digest
+from weka_bridge.jvm.messages import Spec, WekaError
+from weka_bridge.jvm.runner import runner_for
+from weka_bridge.jvm.setup import Setup
+from weka_bridge.options import Execution
+from weka_metrics.errors import InputError
+from weka_metrics.run import Record
+
+
+class Session:
+    """`folder` is what relative paths start from."""
+
+    def __init__(self, execution: Execution | None = None, folder: Path | None = None) -> None:
+        self.execution = execution or Execution()
+        self.folder = folder or Path()
+        self.cache = Cache(enabled=self.execution.cache)
+        self.setup = Setup.find(self.folder.absolute(), self.execution.jars, self.execution.heap)
+
+    def path(self, given: str | os.PathLike[str]) -> Path:
+        """A path as the user wrote it, made usable from here."""
+        return self.folder / Path(given).expanduser()
+
+    def key(self, *determinants: object) -> str:
+        """A cache key that also holds the versions of Weka, Java and the packages."""
+        return cache.key(self.setup.fingerprint, *determinants)
+
+    def ask(self, about: str, operation: str, *arguments: Any) -> Any:
+        """Ask Weka something whose failure is a fault in the input named by `about`."""
+        try:
+            return runner_for(self.setup).call(operation, *arguments)
+        except WekaError as error:
+            raise InputError(f"{about}: {error}") from None
+
+    def spec(self, typed: str | Sequence[str]) -> Spec:
+        """Have Weka check a classifier with its options, given as a line or as words."""
+        key = self.key("spec", typed)
+        if entry := self.cache.get(key):
+            known = Spec(**{name: _tuples(value) for name, value in entry.facts.items()})
+            if known.files == named_files(known.words, self.folder):
+                return known
+        line = typed if isinstance(typed, str) else " ".join(typed)
+        spec: Spec = self.ask(f"Bad classifier '{line}'", "check_spec", typed)
+        spec = replace(spec, files=named_files(spec.words, self.folder))
+        self.cache.put(key, Entry(asdict(spec)))
+        return spec
+
+    def versions(self) -> Record:
+        """What a run records of the software that made it."""
+        key = self.key("version")
+        if not (entry := self.cache.get(key)):
+            entry = Entry({"weka": self.ask("Weka", "version")})
+            self.cache.put(key, entry)
+        return {"weka_bridge": __version__} | entry.facts | self.setup.versions
+
+
+def named_files(words: Sequence[str], folder: Path) -> tuple[tuple[str, str], ...]:
+    """The digest of each file that a classifier's options name."""
+    paths = {word: folder / os.path.expandvars(word) for word in words if word}
+    # Cost-sensitive schemes that are given a folder read a cost file from it, or from here.
+    if folders := [path for path in paths.values() if os.path.isdir(path)]:  # noqa: PTH112
+        paths |= {str(file): file for place in (*folders, folder) for file in place.glob("*.cost")}
+    return tuple(
+        (word, file_digest(path))
+        for word, path in sorted(paths.items())
+        if os.path.isfile(path)  # noqa: PTH113 - unlike Path's, it takes any word
+    )
+
+
+def _tuples(value: Any) -> Any:
+    return tuple(map(_tuples, value)) if isinstance(value, list) else value

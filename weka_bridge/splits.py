@@ -1,0 +1,106 @@
+"""Training and test rows, drawn as Weka draws them."""
+
+import hashlib
+import heapq
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from weka_bridge.java_random import JavaRandom
+from weka_metrics.arrays import Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """`order[start:stop]` is tested and the rest trains. A repeat's folds share one order."""
+
+    order: Ints
+    order_digest: str
+    start: int
+    stop: int
+    shuffle_seed: int | None = None
+    """Weka shuffles the training rows with this before it learns."""
+
+    @classmethod
+    def of(cls, train: Ints, test: Ints, shuffle_seed: int | None = None) -> Self:
+        order = np.concatenate([train, test]).astype(np.int32)
+        return cls(order, _digest(order), len(train), len(order), shuffle_seed)
+
+    @property
+    def test(self) -> Ints:
+        return self.order[self.start : self.stop]
+
+    @property
+    def train(self) -> Ints:
+        return np.concatenate([self.order[: self.start], self.order[self.stop :]])
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return self.order_digest, self.start, self.stop, self.shuffle_seed
+
+
+def _digest(order: Ints) -> str:
+    return hashlib.sha256(order.astype("<i4").data).hexdigest()
+
+
+def cross_validation(classes: Ints, folds: int, seed: int) -> list[Split]:
+    """`randomize`, `stratify`, then `trainCV` and `testCV` for each fold, from one generator."""
+    random, n = JavaRandom(seed), len(classes)
+    by_class = _gathered(random.shuffled(np.arange(n)), classes)
+    order = by_class[np.argsort(np.arange(n) % folds, kind="stable")]
+    return _folds(order, [n // folds + (fold < n % folds) for fold in range(folds)], random)
+
+
+def grouped(groups: Ints, folds: int, seed: int) -> list[Split]:
+    """Folds of whole groups: each group, in shuffled order, joins the smallest fold so far."""
+    random, sizes = JavaRandom(seed), np.bincount(groups)
+    fold_of, smallest = np.zeros(len(sizes), int), [(0, fold) for fold in range(folds)]
+    for group in random.shuffled(np.flatnonzero(sizes)).tolist():
+        size, fold = smallest[0]
+        fold_of[group] = fold
+        heapq.heapreplace(smallest, (size + int(sizes[group]), fold))
+    order = np.argsort(fold_of[groups], kind="stable").astype(np.int32)
+    return _folds(order, np.bincount(fold_of[groups]).tolist(), random)
+
+
+def percentage_split(n: int, percent: float, seed: int | None) -> Split:
+    """The command line's and the Explorer's split. With no seed, the rows keep their order."""
+    order = np.arange(n) if seed is None else JavaRandom(seed).shuffled(np.arange(n))
+    cut = math.floor(n * percent / 100 + 0.5)
+    return Split.of(order[:cut], order[cut:])
+
+
+def stratified_holdout(classes: Ints, k: int, percent: float, seed: int) -> Split:
+    """The Experimenter's split: each class is cut by itself, rounding by chance."""
+    random = JavaRandom(seed)
+    order, train, test = random.shuffled(np.arange(len(classes))), [], []
+    for label in [*range(k), -1]:
+        rows = order[classes[order] == label]
+        whole, fraction = divmod(len(rows) * percent / 100, 1)
+        cut = int(whole) + (random.next_double() < fraction)
+        train.append(rows[:cut])
+        test.append(rows[cut:])
+    return Split.of(random.shuffled(np.concatenate(train)), random.shuffled(np.concatenate(test)))
+
+
+def _gathered(order: Ints, classes: Ints) -> Ints:
+    """Class by class, by the very swaps of `Instances.stratify`, which is not a stable sort."""
+    rows, done = order.copy(), 0
+    while done < len(rows):
+        matches = done + np.flatnonzero(classes[rows[done:]] == classes[rows[done]])
+        items = rows.data  # Far quicker than the array itself for one item at a time.
+        for i, j in enumerate(matches.tolist(), done):
+            items[i], items[j] = items[j], items[i]
+        done += len(matches)
+    return rows
+
+
+def _folds(order: Ints, sizes: list[int], random: JavaRandom) -> list[Split]:
+    splits, digest, start = [], _digest(order), 0
+    for size in sizes:
+        splits.append(Split(order, digest, start, start + size, random.seed))
+        random.swaps(len(order) - size)
+        start += size
+    return splits

@@ -1,0 +1,61 @@
+"""Harder versions of a trial: noise, gaps, and fewer training rows.
+
+Each is seeded, and a higher level contains the damage of every lower one.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from weka_bridge.splits import Split
+from weka_bridge.trials import Trial
+from weka_metrics.arrays import Floats
+from weka_metrics.predictions import UNKNOWN
+
+
+def label_noise(trial: Trial, level: float, seed: int) -> Trial:
+    """A share of the rows train with another class. All are still tested against the true one."""
+    data, random = trial.data, _generator(seed)
+    labelled = random.permutation(np.flatnonzero(data.classes != UNKNOWN))
+    present = np.unique(data.classes[labelled])
+    steps = random.integers(1, len(present), len(labelled))
+    wrong = present[(np.searchsorted(present, data.classes[labelled]) + steps) % len(present)]
+    values, count = data.values.copy(), round(level * len(labelled))
+    values[labelled[:count], data.class_index] = wrong[:count]
+    return replace(trial, data=replace(data, values=values))
+
+
+def attribute_noise(trial: Trial, level: float, seed: int) -> Trial:
+    """A share of the cells, in training and test rows, take a random row's value."""
+    return _with_cells(trial, level, seed, _generator(seed + 1).permuted(trial.data.values, axis=0))
+
+
+def missing_values(trial: Trial, level: float, seed: int) -> Trial:
+    """A share of the cells, in training and test rows, go missing."""
+    return _with_cells(trial, level, seed, np.full_like(trial.data.values, np.nan))
+
+
+def training_size(trial: Trial, level: float, seed: int) -> Trial:
+    """Each split trains on a share of its training rows, and tests the same rows as before."""
+    draws: list[Callable[[], list[Split]]] = [
+        partial(_thinned, draw, level, seed) for draw in trial.design.draws
+    ]
+    return replace(trial, design=replace(trial.design, draws=draws))
+
+
+def _generator(seed: int) -> np.random.Generator:
+    return np.random.default_rng(seed % 2**64)
+
+
+def _with_cells(trial: Trial, level: float, seed: int, others: Floats) -> Trial:
+    data = trial.data
+    struck = _generator(seed).random(data.values.shape) < level
+    struck[:, data.class_index] = False
+    return replace(trial, data=replace(data, values=np.where(struck, others, data.values)))
+
+
+def _thinned(draw: Callable[[], list[Split]], level: float, seed: int) -> list[Split]:
+    shuffled = ((_generator(seed).permutation(split.train), split.test) for split in draw())
+    return [Split.of(train[: max(round(level * len(train)), 1)], test) for train, test in shuffled]

@@ -1,0 +1,167 @@
+"""Study files: a whole sweep in one TOML file."""
+
+import itertools
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from weka_bridge import packages
+from weka_bridge.comparison import finish, prepare_sweep
+from weka_bridge.data import sources
+from weka_bridge.data.table import unique_names
+from weka_bridge.data.text import decode, read_bytes
+from weka_bridge.engine import Sweep
+from weka_bridge.files import Pathish
+from weka_bridge.options import (
+    DEFAULT_CLASSIFIERS,
+    Execution,
+    Judging,
+    Preparation,
+    Protocol,
+    check_names,
+    names_of,
+    pick,
+    several,
+)
+from weka_bridge.result import Result, settings_from
+from weka_bridge.session import Session
+from weka_bridge.trials import Input
+from weka_metrics.errors import InputError, choose
+from weka_metrics.run import Record
+from weka_metrics.settings import Settings
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SECTIONS = {"protocol": Protocol, "execution": Execution, "analysis": Judging}
+_DATASET_KEYS = ("source", "name", "group", "about", "protocol")
+
+
+def run(study: Pathish | Mapping[str, Any], *, only: Any = (), **options: Any) -> Result:
+    """Run a study, given as a TOML file or as a dict of the same shape.
+
+    `only` keeps the data sets with these names or groups. Any protocol, execution or analysis
+    option, such as `jobs=4` or `scheduler=client`, overrides the study's own.
+    """
+    return finish(*open_study(study, only, options))
+
+
+def plan(study: Pathish | Mapping[str, Any], *, only: Any = (), **options: Any) -> "pd.DataFrame":
+    """What `run` would do: each cell's tasks, and how many of them are already cached."""
+    import pandas as pd
+
+    return pd.DataFrame(open_study(study, only, options)[0].plan())
+
+
+def read_study(path: Path) -> Record:
+    try:
+        return tomllib.loads(
+            decode(read_bytes(path), str(path)).replace("\r\n", "\n").replace("\r", "\n")
+        )
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}.") from None
+
+
+def open_study(
+    study: Pathish | Mapping[str, Any], only: Any, overrides: Mapping[str, Any]
+) -> tuple[Sweep, Settings]:
+    """Check a study, install the packages that it lacks, and read its data."""
+    if isinstance(study, Mapping):
+        content, folder = study, Path()
+    else:
+        content, folder = read_study(Path(study)), Path(study).parent
+    check_names(content, ["datasets", "classifiers", "packages", *_SECTIONS], " in the study")
+    check_names(overrides, names_of(*_SECTIONS.values()))
+    options: Record = {}
+    for section, kind in _SECTIONS.items():
+        options |= _table(content.get(section, {}), names_of(kind), f"[{section}]")
+    options |= {name: value for name, value in overrides.items() if value is not None}
+    # Paths among the overrides were typed from here, not from the study's folder.
+    if overrides.get("jars"):
+        own = several(content.get("execution", {}).get("jars", []))
+        options["jars"] = [*own, *(Path(jar).absolute() for jar in several(overrides["jars"]))]
+    for name in ("test", "cost"):
+        if sources.is_path(given := overrides.get(name)) and Path(str(given)).exists():
+            options[name] = Path(str(given)).absolute()
+    entries = [_entry(each, "source") for each in _entries(content, "datasets", [])]
+    for entry in entries:
+        _table(entry, [*_DATASET_KEYS, *names_of(Preparation)], "[[datasets]]", needs="source")
+    lines = _classifiers(_entries(content, "classifiers", DEFAULT_CLASSIFIERS))
+    for package in several(content.get("packages", [])):
+        packages.require(str(package), folder)
+    session = Session(pick(Execution, options), folder)
+    inputs = [given for entry in entries for given in _inputs(entry, options, session)]
+    return prepare_sweep(_only(inputs, several(only)), lines, session), settings_from(options)
+
+
+def _table(given: Any, known: Sequence[str], where: str, needs: str | None = None) -> Record:
+    if not isinstance(given, Mapping):
+        raise InputError(f"{where} must be a table of options, not {given!r}.")
+    check_names(given, known, f" in {where}")
+    if needs and needs not in given:
+        raise InputError(f"An entry of {where} lacks its '{needs}'.")
+    return dict(given)
+
+
+def _entries(content: Mapping[str, Any], key: str, default: Sequence[str]) -> list[Any]:
+    given = content.get(key, default)
+    if isinstance(given, Mapping):
+        raise InputError(f"'{key}' is a list. Start each entry with [[{key}]], in double brackets.")
+    return list(given) if isinstance(given, list | tuple) else [given]
+
+
+def _entry(given: Any, main_key: str) -> Mapping[str, Any]:
+    return given if isinstance(given, Mapping) else {main_key: given}
+
+
+def _inputs(entry: Mapping[str, Any], options: Record, session: Session) -> Iterator[Input]:
+    own = _table(entry.get("protocol", {}), names_of(Protocol), "a data set's protocol")
+    template = Input(
+        None,
+        pick(Preparation, entry),
+        pick(Protocol, options | own),
+        str(entry["name"]) if "name" in entry else None,
+        str(entry.get("group", "")),
+        str(entry.get("about", "")),
+    )
+    return (replace(template, source=each) for each in sources.expand(entry["source"], session))
+
+
+def _only(inputs: list[Input], wanted: list[str]) -> list[Input]:
+    def names(given: Input) -> set[str]:
+        own = given.name or Path(str(given.source).removeprefix("uci:")).name.partition(".")[0]
+        return {own, given.group} - {""}
+
+    known = sorted({name for given in inputs for name in names(given)})
+    kept = {choose(name, known, "data set or group") for name in wanted}
+    return [given for given in inputs if not kept or kept & names(given)]
+
+
+def _classifiers(entries: list[Any]) -> dict[str, str]:
+    found = []
+    for given in entries:
+        entry = _table(_entry(given, "spec"), ("spec", "name", "grid"), "[[classifiers]]", "spec")
+        grid = entry.get("grid", {})
+        if not isinstance(grid, Mapping) or not all(map(several, grid.values())):
+            raise InputError('A grid gives each option its values, as in grid = { "-K" = [1, 3] }.')
+        for values in itertools.product(*map(several, grid.values())):
+            line, told = _with_options(str(entry["spec"]), dict(zip(grid, values, strict=True)))
+            found.append((f"{entry['name']} {told}".strip() if "name" in entry else line, line))
+    return dict(zip(unique_names(n for n, _ in found), (line for _, line in found), strict=True))
+
+
+def _with_options(spec: str, point: Record) -> tuple[str, str]:
+    """A spec at one point of its grid, and that point in words."""
+    added, told = [], []
+    for key, value in point.items():
+        if f"{{{key}}}" in spec:
+            spec = spec.replace(f"{{{key}}}", str(value))
+            told.append(f"{key}={value}")
+        elif value is not False:
+            word = f'"{value}"' if " " in str(value) else str(value)
+            added.append(f"-{key.lstrip('-')}" + ("" if value is True else f" {word}"))
+    # Options go straight after the name: at the end, they could follow a `--` and go astray.
+    name, _, rest = spec.strip().partition(" ")
+    return " ".join(filter(None, [name, *added, rest])), " ".join([*added, *told])

@@ -1,0 +1,32 @@
+"""`reproduce`: the thesis, as an ordinary study."""
+
+from pathlib import Path
+from typing import Any
+
+from weka_bridge.result import Result
+from weka_bridge.study import read_study, run
+from weka_metrics.errors import choose
+
+STUDY = Path(__file__).with_name("resources") / "thesis.toml"
+TUNING = STUDY.with_name("thesis-tuning.toml")
+
+
+def reproduce(
+    study: str = "thesis", *, tuned: bool = False, only: Any = (), **options: Any
+) -> Result:
+    """Rerun Patra and Prasad's McNemar thesis on its nine UCI data sets.
+
+    `tuned` adds each classifier tuned inside the training folds. `only` keeps the data sets
+    with these names or groups. Other options are those of `run`.
+    """
+    choose(study, ["thesis"], "study to reproduce named")
+    content = read_study(STUDY)
+    content["classifiers"] += read_study(TUNING)["classifiers"] * tuned
+    result = run(content, only=only, **options)
+    result.run.provenance["study"] = "thesis"
+    return result
+
+
+def study_text(*, tuned: bool = False) -> str:
+    """The study file, to copy and change."""
+    return "\n".join(path.read_text("utf-8") for path in [STUDY, *[TUNING] * tuned])

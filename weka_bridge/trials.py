@@ -1,0 +1,129 @@
+"""A trial: one data set under one protocol, ready to run."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from weka_bridge.cache import Entry
+from weka_bridge.data import sources
+from weka_bridge.data.dataset import Dataset
+from weka_bridge.data.matching import match
+from weka_bridge.data.prepare import Prepared, prepare
+from weka_bridge.data.text import decode, read_bytes
+from weka_bridge.options import Preparation, Protocol, chosen
+from weka_bridge.protocols import Design, designs
+from weka_bridge.session import Session
+from weka_bridge.splits import Split
+from weka_metrics.arrays import Floats, Ints
+from weka_metrics.errors import InputError
+from weka_metrics.predictions import UNKNOWN
+from weka_metrics.run import Problem
+
+
+@dataclass(frozen=True)
+class Input:
+    """A source, with how to read and split it."""
+
+    source: Any
+    preparation: Preparation = field(default_factory=Preparation)
+    protocol: Protocol = field(default_factory=Protocol)
+    name: str | None = None
+    group: str = ""
+    about: str = ""
+    """The preparation in words."""
+
+
+@dataclass(eq=False)
+class Trial:
+    """The true classes stand apart from the data, whose own may be hidden or corrupted."""
+
+    problem: Problem
+    data: Dataset
+    actual: Ints
+    rows: Ints
+    """Each row's position in the user's training or test data."""
+    design: Design
+    whole: Split | None = None
+    """All training rows, tested on themselves."""
+    cost: Floats | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def build_trials(given: Input, session: Session) -> Iterator[Trial]:
+    """Read and check a source. Several training proportions make several trials."""
+    protocol = given.protocol
+    table = sources.read(given.source, given.preparation, session)
+    train = prepare(table, given.preparation, protocol.group)
+    data, labels, actual, rows = (
+        train.data,
+        train.data.target.labels,
+        train.data.classes,
+        train.rows,
+    )
+    notes, reading, tested = train.notes, train.reading, actual
+    if protocol.test is not None:
+        joined = match(train, sources.read(protocol.test, _for_test(given.preparation), session))
+        data, labels, actual = joined.data, joined.labels, joined.actual
+        tested = actual[len(rows) :]
+        rows = np.concatenate([rows, np.arange(len(tested))])
+        notes, reading = notes + joined.notes, f"{reading}; {len(tested)} test rows"
+    if unlabelled := np.count_nonzero(tested == UNKNOWN):
+        notes.append(
+            f"{unlabelled} of {len(tested)} rows have no class. They get predictions but are not "
+            "scored, except that Weka's own report counts them as negatives in its curve areas."
+        )
+    cost = read_cost(protocol.cost, len(labels), session)[0] if protocol.cost else None
+    everything, name = np.arange(len(train.data)), given.name or table.name
+    whole = Split.of(everything, everything) if protocol.resubstitution else None
+    all_designs = designs(protocol, train, len(data), name)
+    for design in all_designs:
+        problem = Problem(
+            name if len(all_designs) == 1 else f"{name} ({design.percent:.4g}%)",
+            labels,
+            design.description,
+            design.test,
+            origin=train.data.digest,
+            group=given.group,
+            reading=reading,
+            facts=_facts(given, train, data) | {"seeds": design.seeds},
+        )
+        yield Trial(problem, data, actual, rows, design, whole, cost, notes + design.notes)
+
+
+def read_cost(file: str, classes: int, session: Session) -> tuple[Floats, str]:
+    """A cost matrix, and how Weka prints it."""
+    text = decode(read_bytes(session.path(file)), file)
+    key = session.key("cost", text, classes)
+    if not (entry := session.cache.get(key)):
+        matrix, shown = session.ask(
+            f"Weka cannot read the cost matrix {file}", "read_cost", text, classes
+        )
+        session.cache.put(key, entry := Entry({"text": shown}, matrix))
+    if len(entry.numbers) != classes:
+        raise InputError(f"{file} has costs for {len(entry.numbers)} classes, not {classes}.")
+    return entry.numbers, entry.facts["text"]
+
+
+def _for_test(preparation: Preparation) -> Preparation:
+    """Line numbers speak of the training file alone."""
+    return replace(preparation, skip_lines=())
+
+
+def _facts(given: Input, train: Prepared, data: Dataset) -> dict[str, Any]:
+    def named(source: Any) -> str:
+        return str(source) if sources.is_path(source) else type(source).__name__
+
+    protocol = chosen(given.protocol)
+    return {
+        "source": named(given.source),
+        "sha256": data.digest,
+        "rows": len(train.data),
+        "attributes": len(data.attributes) - 1,
+        "class": data.target.name,
+        "about": given.about,
+        "preparation": chosen(train.preparation),
+        "protocol": protocol
+        | {key: named(protocol[key]) for key in ("test", "cv") if key in protocol},
+    }
