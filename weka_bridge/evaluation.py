@@ -59,9 +59,8 @@ def evaluate(arguments: str | Sequence[str], **options: Any) -> str:
     if whole and not ("o" in flags or output):
         typed = "".join(f'"{word}" ' if " " in word else f"{word} " for word in scheme[1:] if word)
         text += f"\nOptions: {typed}\n" * bool(typed) + "\n" + model_section(whole.model.text)
-        if "t" in flags:
-            seconds = trimmed(whole.model.train_seconds or 0, 2)
-            text += f"\nTime taken to build model: {seconds} seconds\n"
+        seconds = trimmed(whole.model.train_seconds or 0, 2)
+        text += f"\nTime taken to build model: {seconds} seconds\n"
     if "m" in flags:
         costs = read_cost(flags["m"], len(trial.problem.labels), session)[1]
         text += f"\n=== Evaluation Cost Matrix ===\n\n{costs}"

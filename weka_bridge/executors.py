@@ -5,7 +5,7 @@ import typing
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from weka_bridge.data.dataset import Dataset
-from weka_bridge.jvm.messages import Answer, Task, TimedOut, WekaError
+from weka_bridge.jvm.messages import Answer, Task, WekaError
 from weka_bridge.jvm.runner import runner_for
 from weka_bridge.session import Session
 
@@ -43,7 +43,7 @@ class Local:
         self._pool = ThreadPoolExecutor(jobs, "weka-bridge task")
         self._runner, self._timeout = runner_for(session.setup), session.execution.timeout
         self._running: set[Future[Answer]] = set()
-        self._too_slow: dict[object, TimedOut] = {}
+        self._lost: dict[object, WekaError] = {}
         self._closed = False
 
     def submit(self, data: Dataset, task: Task, cell: object) -> Future[Answer]:
@@ -59,17 +59,15 @@ class Local:
             self._runner.stop()
 
     def _fit(self, data: Dataset, task: Task, cell: object) -> Answer:
-        # Once one fold has timed out, the cell is lost: do not wait as long again for each other.
+        # One failed fold loses the cell, so its other folds need not crash or time out too.
         try:
             answer: Answer = self._runner.call(
                 "fit",
                 task,
                 data=data,
                 timeout=self._timeout,
-                wanted=lambda: not self._closed and cell not in self._too_slow,
+                wanted=lambda: not self._closed and cell not in self._lost,
             )
         except WekaError as error:
-            if isinstance(error, TimedOut):
-                self._too_slow[cell] = error
-            raise self._too_slow.get(cell, error) from None
+            raise self._lost.setdefault(cell, error) from None
         return answer

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from weka_bridge import runfile
-from weka_bridge.data.readers import read_file
+from weka_bridge.data.readers import read_file, unguarded
 from weka_bridge.data.text import decode, read_bytes
 from weka_bridge.files import Pathish, write
 from weka_bridge.options import Preparation
@@ -17,7 +17,6 @@ from weka_bridge.session import Session
 from weka_metrics.errors import InputError, choose
 from weka_metrics.run import Record
 from weka_plugins import colouring, points
-from weka_plugins.escaping import from_spreadsheet
 from weka_plugins.points import Point
 
 if TYPE_CHECKING:
@@ -108,10 +107,9 @@ def _records(path: Path) -> list[Record]:
             ]
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"Cannot read points from {path}: {error}") from None
-    table = read_file(path, Preparation(header=True), Session())
+    table = unguarded(read_file(path, Preparation(header=True), Session()))
     columns: list[list[Any]] = []
     for column in table.columns:
         codes, texts = column.factorized()
-        plain = texts if table.declared is not None else [*map(from_spreadsheet, texts)]
-        columns.append([plain[code] for code in codes])
+        columns.append([texts[code] for code in codes])
     return [dict(zip(table.names, row, strict=True)) for row in zip(*columns, strict=True)]

@@ -118,10 +118,9 @@ def verdicts(analysis: Analysis, problem: Problem) -> list[Record]:
 def _test_to_train(_: Analysis, problem: Problem) -> float:
     tested = trained = 0
     for p in next(iter(problem.cells.values())).repeats:
-        labelled = int(np.count_nonzero(p.actual != UNKNOWN))
-        tested += labelled
+        tested += int(np.count_nonzero(p.actual != UNKNOWN))
         # Predictions made elsewhere are taken to train on all the other folds.
-        others = (int(p.fold.max()) - 1) * labelled
+        others = (int(p.fold.max()) - 1) * len(p.actual)
         trained += others if p.train_sizes is None else int(p.train_sizes.sum())
     return tested / trained if trained else np.nan
 

@@ -202,7 +202,7 @@ def critical_difference(analysis: Analysis) -> Figure:
 
 
 def profile(records: Sequence[Record], panels: dict[str, tuple[str, str, str]]) -> Figure:
-    """One panel for each title: its kind of stress, the column to plot, and the x axis's meaning."""
+    """One panel for each title: its kind of stress, the column to plot, and what x means."""
     figure, first = canvas(4 * min(len(panels), 3) + 1.5, 3.4 * math.ceil(len(panels) / 3))
     first.remove()
     styles = marks(record["classifier"] for record in records)

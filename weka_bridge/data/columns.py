@@ -86,7 +86,7 @@ class Typer:
         known = ~np.isnan(values)
         if not other.any() and known.any():
             if _has_padded_twins(column, values):
-                return self.labels(column)
+                return self.classes(column, values)
             return self._numbers(column, values)
         numbers, strays = np.count_nonzero(known), np.count_nonzero(other)
         # Labels such as 2, 4, more are few, whole, and each about as common as the next.
@@ -163,7 +163,7 @@ def identity(label: str, decimal: str = ".") -> object:
 def _has_padded_twins(column: Column, values: Floats) -> bool:
     """Whether codes such as 01 and 1 both occur, which as numbers would merge."""
     known = ~np.isnan(values)
-    if (values[known] % 1).any():
+    if (values[known] != np.floor(values[known])).any():
         return False
     padded = np.strings.startswith(column.cells, "0") & (values > 0)
     return bool(padded.any()) and len(set(column.cells[known].tolist())) > len(set(values[known]))

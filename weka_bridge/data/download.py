@@ -8,10 +8,11 @@ import re
 import sys
 import tarfile
 import tempfile
+import threading
 import time
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
 
@@ -105,20 +106,26 @@ def _download_once(url: str) -> bytes:
     import requests
 
     pooch.get_logger().setLevel(logging.WARNING)
-    with tempfile.TemporaryDirectory() as scratch, _Watch(url) as watch:
+    with tempfile.TemporaryDirectory() as scratch, closing(_Watch(url)) as watch:
         downloader = pooch.HTTPDownloader(
-            progressbar=watch, chunk_size=2**14, timeout=STALL_SECONDS
+            progressbar=watch,
+            chunk_size=2**16,
+            timeout=STALL_SECONDS,
+            hooks={"response": watch.follow},
         )
         try:
-            return _plain_bytes(Path(pooch.retrieve(url, None, "file", scratch, None, downloader)))
+            file = pooch.retrieve(url, None, "file", scratch, downloader=downloader)
         except requests.HTTPError as error:
             raise InputError(_refusal(error.response)) from None
-        except requests.exceptions.ChunkedEncodingError:
-            raise InputError("the reply was cut short") from None
         except requests.RequestException as error:
+            watch.check_time()
+            if isinstance(error, requests.exceptions.ChunkedEncodingError):
+                raise InputError("the reply was cut short") from None
             stalled = "timed out" in str(error).lower()
             reason = f"no answer for {STALL_SECONDS:g} seconds" if stalled else "cannot connect"
             raise InputError(reason) from None
+        watch.check_time()
+        return _plain_bytes(Path(file))
 
 
 def _refusal(response: Any) -> str:
@@ -136,16 +143,24 @@ class _Watch:
     def __init__(self, url: str) -> None:
         from tqdm import tqdm
 
-        self.total, self._received, self._deadline = 0, 0, time.monotonic() + TOTAL_SECONDS
-        hidden = not sys.stderr.isatty()
-        name = url.rpartition("/")[2]
+        self.total, self._received, self._late = 0, 0, False
+        self._response: Any = None
+        name, hidden = url.rpartition("/")[2], not sys.stderr.isatty()
         self._bar = tqdm(desc=name, unit="B", unit_scale=True, leave=False, disable=hidden)
+        # A server that sends a byte now and then never trips the timeout of a single read.
+        self._alarm = threading.Timer(TOTAL_SECONDS, self._cut_off)
+        self._alarm.start()
+
+    def follow(self, response: Any, **_: Any) -> None:
+        self._response = response
+
+    def check_time(self) -> None:
+        if self._late:
+            raise InputError(f"not finished after {TOTAL_SECONDS:g} seconds")
 
     def update(self, size: int) -> None:
         self._received += size
         limits.check("it", max(self.total, self._received), limits.FILE_BYTES, "bytes")
-        if time.monotonic() > self._deadline:
-            raise InputError(f"not finished after {TOTAL_SECONDS:g} seconds")
         self._bar.total = self.total or None
         self._bar.update(size)
 
@@ -155,13 +170,13 @@ class _Watch:
         self._bar.reset()
 
     def close(self) -> None:
+        self._alarm.cancel()
         self._bar.close()
 
-    def __enter__(self) -> "_Watch":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def _cut_off(self) -> None:
+        self._late = True
+        with suppress(AttributeError, OSError, RuntimeError, ValueError):
+            self._response.raw.shutdown()
 
 
 def members(archive: bytes, wanted: Callable[[str], bool]) -> Iterator[tuple[str, bytes]]:

@@ -101,11 +101,11 @@ def _has_header(where: str, sample: list[Row], width: int) -> bool:
     words = [top for top in above_values if not _is_value(top)]
     if words and not any(recurs) and (recurs or 2 * len(words) >= len(above_values)):
         return True
-    # Columns are also named by number: 0, 1, 2 by pandas, or years, or wavelengths.
-    counted = [str(n) for n in range(len(above_values))]
-    if len(above_values) > 2 and above_values == counted and not any(recurs):
+    # pandas names columns 0, 1, 2. The last name tells that from a row of small numbers.
+    counted = len(first) > 2 and first[:-1] == [str(n) for n in range(len(first) - 1)]
+    if counted and all(cells[-1] != first[-1] for cells in body):
         return True
-    if not words and all(recurs) and (recurs or above_values):
+    if not words and all(recurs) and (recurs or above_values) and not (counted and width > 4):
         return False
     if not above_values and not any(recurs):
         return True

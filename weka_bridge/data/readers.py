@@ -19,6 +19,7 @@ from weka_bridge.data.text import decode, read_bytes, uncompressed_name
 from weka_bridge.options import Preparation
 from weka_bridge.session import Session
 from weka_metrics.errors import InputError, choose
+from weka_plugins.escaping import from_spreadsheet
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 SUFFIXES = (".arff", ".csv", ".tsv", ".tab", ".data", ".parquet", *_WORKBOOKS)
@@ -115,6 +116,15 @@ def delimited_rows(text: str, where: str, separator: str | None = None) -> Itera
         raise InputError(f"{where}, line {line}: {error}. Is a quote left open?") from None
 
 
+def unguarded(table: Table) -> Table:
+    """A table from one of our own CSV files, without the guards against spreadsheet formulas."""
+    for column in table.columns:
+        if column.attribute is None:
+            guarded = np.strings.startswith(column.cells, "'")
+            column.cells[guarded] = [*map(from_spreadsheet, column.cells[guarded].tolist())]
+    return table
+
+
 def read_workbook(content: bytes, where: str, preparation: Preparation) -> Table:
     """The only sheet that holds anything, or the chosen one."""
     from python_calamine import CalamineError, CalamineWorkbook
@@ -124,7 +134,8 @@ def read_workbook(content: bytes, where: str, preparation: Preparation) -> Table
         names = book.sheet_names
         if preparation.sheet is not None:
             names = [choose(preparation.sheet, names, f"sheet in {where} named")]
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height]
+        opened = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        sheets = [sheet for sheet in opened if sheet.height]
     except CalamineError as error:
         raise InputError(f"Cannot read {where} as a workbook: {error}.") from None
     if len(sheets) > 1:

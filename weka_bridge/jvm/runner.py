@@ -45,7 +45,7 @@ class Runner:
                         raise WekaError("Cancelled.")
                     worker = self._live_worker()
                     reply = worker.submit(operation, arguments, data, timeout)
-                    while not wait([reply], 0.25).done:  # An endless wait hides Ctrl-C on Windows.
+                    while not wait([reply], 1).done:  # An endless wait hides Ctrl-C on Windows.
                         if not wanted():
                             worker.kill()
                     return reply.result()

@@ -139,6 +139,8 @@ class Setup:
             *("--add-opens=java.base/java.lang=ALL-UNNAMED", "--enable-native-access=ALL-UNNAMED"),
             # A full heap can strike any thread, so no task in that JVM can be trusted.
             "-XX:+ExitOnOutOfMemoryError",
+            # Give up on a nearly full heap, rather than collect garbage for hours.
+            *("-XX:GCTimeLimit=90", "-XX:GCHeapFreeLimit=20"),
             *("-XX:+UseParallelGC", "-XX:+UseTransparentHugePages", "-XX:-UsePerfData"),
             f"-Xmn{min(128, heap // 4) if heap else 128}m",
             *([f"-Xmx{heap}m"] if heap else []),

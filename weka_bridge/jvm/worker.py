@@ -72,10 +72,11 @@ def _serve(
         reply = getattr(operations, operation)(*arguments)
     except WekaError as error:
         reply = error
-    except jpype.JException as error:
-        reply = WekaError(operations.explain(error))
     except Exception as error:
-        reply = WekaError(f"{type(error).__name__}: {error}")
+        if not jpype.isJVMStarted():
+            return  # Another task has called System.exit. The parent will run this one again.
+        from_java = isinstance(error, jpype.JException)
+        reply = WekaError(operations.explain(error) if from_java else f"{error!r}")
     if alarm:
         alarm.cancel()
     _reply(replies, (number, reply))

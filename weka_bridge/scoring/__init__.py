@@ -6,7 +6,7 @@ from typing import Any
 
 from weka_bridge import runfile
 from weka_bridge.data import sources
-from weka_bridge.data.readers import is_binary, read_delimited, read_file
+from weka_bridge.data.readers import is_binary, read_delimited, read_file, unguarded
 from weka_bridge.data.text import decode, read_bytes, uncompressed_name
 from weka_bridge.options import Judging, Preparation, check_names, names_of, pick
 from weka_bridge.result import Result, load, settings_from
@@ -74,6 +74,6 @@ def _read_file(path: Path, preparation: Preparation) -> Iterator[Entry]:
     text = decode(read_bytes(path), where, preparation.encoding)
     if entry := weka_output.read(text, name, where) or matrices.from_text(text, name, where):
         return iter([entry])
-    table = read_delimited(text, where, preparation)
+    table = unguarded(read_delimited(text, where, preparation))
     table.name = name
     return tables.read(table, preparation)

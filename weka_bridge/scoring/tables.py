@@ -16,7 +16,6 @@ from weka_bridge.scoring.entries import Entry
 from weka_metrics.arrays import Floats, Ints
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN, Predictions
-from weka_plugins.escaping import from_spreadsheet
 from weka_plugins.prediction_table import PROBABILITY_PREFIX
 
 _TRUTH = (
@@ -114,7 +113,7 @@ class _Labels:
 
     def codes(self, column: Column) -> Ints:
         codes, texts = column.factorized()
-        return np.array([self._code(from_spreadsheet(text)) for text in texts], np.int32)[codes]
+        return np.array([self._code(text) for text in texts], np.int32)[codes]
 
     def _code(self, text: str) -> int:
         if text in self._exact:
@@ -156,7 +155,7 @@ def _groups(n: int, *columns: Column | None) -> Iterator[tuple[list[str | None],
         np.split(order, np.flatnonzero(np.diff(keys[order])) + 1), key=lambda e: e[0]
     ):
         yield (
-            [from_spreadsheet(texts[codes[entries[0]]]) or None for codes, texts in found],
+            [texts[codes[entries[0]]] or None for codes, texts in found],
             entries,
         )
 
@@ -182,7 +181,7 @@ def _part(
     part = part.with_labels(labels)
     if own and used <= set(own):
         given = np.column_stack([own[label] for label in labels])
-        if not ((given >= 0) & (given <= 1 + 1e-9) | np.isnan(given)).all():
+        if not ((given >= -1e-9) & (given <= 1 + 1e-9) | np.isnan(given)).all():
             raise InputError(
                 f"{where}: a value in a '{PROBABILITY_PREFIX}' column is not from 0 to 1."
             )

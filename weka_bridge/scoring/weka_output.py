@@ -25,7 +25,7 @@ def read(text: str, name: str, where: str) -> Entry | None:
     header = headers[0]
     separator = header[1] if "actual" + header[1] in header[0] and ", " not in header[0] else ""
     gap, error = (separator, rf"\+?{separator}") if separator else (" +", r"(?:\+ +)?")
-    chances = r"(?P<chances>\?|[*\d.]+(?:[,\t ]+[*\d.]+)*)"
+    chances = r"(?P<chances>\?|[-*\d.]+(?:[,\t ]+[-*\d.]+)*)"
     pattern = re.compile(
         rf" *(?P<number>\d+){gap}{_ANSWERS.format(gap=gap)}{gap}{error}{chances}(?:[,\t ].*)?"
     )

@@ -1,0 +1,255 @@
+"""Weka itself, run live, is the oracle."""
+
+import csv
+import gzip
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from jpype import JClass
+
+import weka_bridge as wb
+from weka_bridge.java_random import JavaRandom
+from weka_plugins.weka_numbers import padded, three_decimals
+
+NESTED = (
+    'weka.classifiers.meta.FilteredClassifier -F "weka.filters.unsupervised.attribute.Discretize '
+    '-B 4 -R first-last" -S 1 -W weka.classifiers.meta.AdaBoostM1 -- -I 3 '
+    "-W weka.classifiers.trees.J48 -- -M 3"
+)
+SPECS = [
+    *("J48", "trees.J48 -U", "bayes.NaiveBayes", "IBk", "IBk -K 3", "JRip", "KStar"),
+    *("RandomForest -I 10", "functions.Logistic", "functions.SMO", "functions.SGD -E 20"),
+    *("RandomTree -U", "ZeroR", NESTED),
+]
+
+
+def cases(spec):
+    """Data set, folds and seed. SGD takes only two classes, and KStar no weights.
+
+    With fractional weights, ZeroR's K&B score is rounding noise that Weka prints as 0 or -0.
+    """
+    names = ["binary"] * 3 if "SGD" in spec else ["messy", "weighted", "messy"]
+    names = ["messy"] * 3 if spec in ("KStar", "ZeroR") else names
+    return zip(names, (10, 3, 7), (1, 42, -5), strict=True)
+
+
+@pytest.mark.parametrize("spec", SPECS)
+def test_probabilities_are_those_of_cross_validate_model(weka, arffs, spec):
+    for name, folds, seed in cases(spec):
+        ours = wb.compare(arffs[name], spec, folds=folds, seed=seed).predictions()
+        theirs = weka.cross_validate(spec, arffs[name], folds, seed)
+        assert np.array_equal(ours.filter(regex="^p_"), weka.distributions(theirs))
+        data = weka.instances(arffs[name])
+        true = [data.instance(row).toString(3).strip("'") for row in ours["row"]]
+        assert true == ours["actual"].fillna("?").tolist()
+        assert ours["weight"].tolist() == [each.weight() for each in theirs.predictions()]
+
+
+def test_the_samples_have_unclassified_rows(weka, arffs):
+    assert weka.cross_validate("RandomTree -U", arffs["messy"], 10, 1).unclassified() > 0
+
+
+def same_report(weka, words):
+    ours = weka.ENTROPY_LINES.sub("", wb.evaluate(words))
+    assert weka.untimed(ours) == weka.untimed(weka.report(words))
+
+
+@pytest.mark.parametrize("spec", SPECS)
+def test_report_is_wekas(weka, arffs, spec):
+    name, *options = shlex.split(spec)
+    for data, folds, seed in cases(spec):
+        same_report(
+            weka, [name, "-t", arffs[data], "-x", str(folds), "-s", str(seed), "-k", *options]
+        )
+
+
+FLAGS = [
+    *("", "-v", "-o", "-v -o", "-no-cv", "-no-cv -v", "-no-cv -v -o", "-c 3", "-c last -x 90"),
+    *("-T TEST", "-T TEST -v -k", "-split-percentage 66 -s 3", "-split-percentage 55.5 -v -k"),
+    *("-split-percentage 70 -preserve-order", "-do-not-output-per-class-statistics"),
+    *("-m COST", "-m OLD_COST -T TEST", "-m COST -p 0"),
+    *("-p 0", "-p 0 -distribution", "-p 1-3 -T TEST", "-p first,last -no-cv", "-p last"),
+    "-p 2 -split-percentage 66 -distribution",
+    "-classifications weka.classifiers.evaluation.output.prediction.PlainText",
+    '-classifications "CSV -p first-last -distribution -decimals 5"',
+    '-T TEST -classifications "CSV -use-tab"',
+    '-classifications "PlainText -decimals 1 -distribution"',
+]
+
+
+@pytest.mark.parametrize("flags", FLAGS)
+def test_each_flag_prints_what_weka_prints(weka, arffs, tmp_path, flags):
+    (tmp_path / "new.cost").write_text("% costs\n4 4\n0 1 2 3\n1.5 0 1 1\n1 1 0 1\n12 4 1 0\n")
+    (tmp_path / "old.cost").write_text("0 1 5\n3 0 2\n")
+    files = {
+        "TEST": arffs["test"],
+        "COST": tmp_path / "new.cost",
+        "OLD_COST": tmp_path / "old.cost",
+    }
+    words = [str(files.get(word, word)) for word in shlex.split(flags)]
+    for scheme, data in ((["J48", "-C", "0.3"], "weighted"), (["RandomTree", "-U"], "messy")):
+        same_report(weka, [*scheme, "-t", arffs[data], *words])
+
+
+def test_report_on_many_classes_and_sparse_text(weka, tmp_path):
+    random = np.random.default_rng(0)
+    labels = ",".join(f"c{i}" for i in range(30))
+    rows = "".join(f"{i % 30 + random.normal():.2f},c{i % 30}\n" for i in range(150))
+    (many := tmp_path / "many.arff").write_text(
+        f"@relation r\n@attribute x numeric\n@attribute c {{{labels}}}\n@data\n{rows}"
+    )
+    same_report(weka, ["IBk", "-t", str(many), "-k"])
+    words = ["good fine day", "bad poor day", "fine good", "poor bad night"] * 6
+    rows = "".join(
+        f"'{text} {i}',2020-01-{i + 1:02},{'yn'[i % 2]}\n" for i, text in enumerate(words)
+    )
+    (text := tmp_path / "text.arff").write_text(
+        "@relation r\n@attribute t string\n@attribute d date yyyy-MM-dd\n@attribute c {y,n}\n"
+        f"@data\n{rows}"
+    )
+    to_words = "weka.filters.unsupervised.attribute.StringToWordVector"
+    same_report(weka, ["meta.FilteredClassifier", "-t", str(text), "-F", to_words])
+    same_report(weka, ["ZeroR", "-t", str(text), "-p", "1-2"])
+
+
+def test_report_equals_the_real_command_line(weka, arffs, cli):
+    words = ["JRip", "-t", arffs["weighted"], "-T", arffs["test"], "-k"]
+    ours = weka.ENTROPY_LINES.sub("", cli("evaluate", *words).out)
+    assert weka.untimed(ours) == weka.untimed(weka.command_line(*words, "-force-batch-training"))
+
+
+@pytest.mark.parametrize(
+    ("flag", "file"), [("", "plugin-report.txt"), ("-k", "plugin-report-k.txt")]
+)
+def test_entropy_lines_are_the_original_packages(weka, shared, flag, file):
+    data = shared / "data" / "arff"
+    ours = wb.evaluate(
+        f'J48 -t "{data}/segment-challenge.arff" -T "{data}/segment-test.arff" -v -o {flag}'
+    )
+    assert weka.untimed(ours) == weka.untimed((shared / "reference" / file).read_text())
+
+
+def test_gzipped_arff(arffs, tmp_path):
+    (packed := tmp_path / "messy.arff.gz").write_bytes(
+        gzip.compress(Path(arffs["messy"]).read_bytes())
+    )
+    assert wb.compare(packed, "J48").scores().equals(wb.compare(arffs["messy"], "J48").scores())
+
+
+def test_leave_one_out(weka, arffs):
+    ours = wb.compare(arffs["messy"], "JRip", leave_one_out=True).predictions()
+    theirs = weka.cross_validate("JRip", arffs["messy"], 90, 1)
+    assert np.array_equal(ours.filter(regex="^p_"), weka.distributions(theirs))
+
+
+def test_holdout_is_the_experimenters_split(weka, arffs, tmp_path):
+    results = weka.experiment(["JRip"], [arffs["messy"]], tmp_path / "out.arff", producer="split")
+    ours = wb.compare(arffs["messy"], "JRip", holdout=66, repeats=10).table("folds")
+    assert ours["n_train"].tolist() == weka.column(results, "Number_of_training_instances").tolist()
+    assert 100 * ours["accuracy"].to_numpy() == pytest.approx(
+        weka.column(results, "Percent_correct")
+    )
+
+
+def test_ten_by_ten_study_equals_the_experimenter(weka, arffs, tmp_path):
+    specs, paths = ["OneR", "ZeroR", "bayes.NaiveBayes", "IBk"], []
+    for name in ("messy", "binary"):
+        paths.append(tmp_path / f"{name}.arff")
+        paths[-1].write_text(Path(arffs[name]).read_text().replace("sample", name))
+    theirs = weka.experiment(specs, paths, tmp_path / "theirs.arff")
+    result = wb.run({"datasets": paths, "classifiers": specs, "protocol": {"repeats": 10}})
+    result.save_experimenter(tmp_path / "ours.arff")
+    folds = result.table("folds").set_index(["classifier", "dataset"]).loc[specs]
+    for ours, column, scale in (
+        ("accuracy", "Percent_correct", 100),
+        ("rmse", "Root_mean_squared_error", 1),
+    ):
+        assert scale * folds[ours].to_numpy() == pytest.approx(
+            weka.column(theirs, column), abs=1e-6
+        )
+    table = result.table("experimenter").set_index(["dataset", "classifier"])
+    marks = set()
+    for results in (theirs, weka.instances(tmp_path / "ours.arff")):
+        tester, column = (
+            weka.corrected_t_tester(results),
+            results.attribute("Percent_correct").index(),
+        )
+        for name in ("messy", "binary"):
+            row = next(each for each in results if each.stringValue(0) == name)
+            for index, spec in list(enumerate(specs))[1:]:
+                paired, own = (
+                    tester.calculateStatistics(row, 0, index, column),
+                    table.loc[name, spec],
+                )
+                mark = {-1: "v", 0: " ", 1: "*"}[paired.differencesSignificance]
+                assert own.fillna(" ")["mark"] == mark
+                assert own["p"] == pytest.approx(paired.differencesProbability, abs=1e-6)
+                assert 100 * own["std"] == pytest.approx(paired.yStats.stdDev)
+                marks.add(mark)
+    assert marks == {"v", " ", "*"}
+
+
+def test_models_pass_both_ways(weka, arffs, tmp_path):
+    ours, theirs, test = str(tmp_path / "ours.model"), str(tmp_path / "theirs.model"), arffs["test"]
+    wb.evaluate(["J48", "-t", arffs["messy"], "-d", ours])
+    weka.report(["J48", "-t", arffs["messy"], "-d", theirs])
+    for flags in ([], ["-p", "0"]):
+        expected = weka.untimed(weka.report(["J48", "-l", ours, "-T", test, *flags]))
+        applied = wb.evaluate(["J48", "-l", theirs, "-T", test, *flags])
+        assert weka.untimed(weka.ENTROPY_LINES.sub("", applied)) == expected
+
+
+@pytest.mark.parametrize(("seed", "rows"), [(1, 2), (0, 1024), (-7, 4097), (2**40, 200_000)])
+def test_generator_is_javas_even_where_it_draws_again(weka, seed, rows):
+    ours, theirs = JavaRandom(seed), JClass("java.util.Random")(seed)
+    assert ours.swaps(rows).tolist() == [theirs.nextInt(bound) for bound in range(rows, 1, -1)]
+    assert JClass("java.util.Random")(ours.seed).nextDouble() == theirs.nextDouble()
+
+
+@given(
+    st.floats(-1e15, 1e15)
+    | st.sampled_from([np.nan, np.inf])
+    | st.integers(-(10**7), 10**7).map(lambda n: n / 20_000)
+)
+def test_numbers_print_as_in_java(weka, value):
+    assert padded(value, 12, 4) == JClass("weka.core.Utils").doubleToString(value, 12, 4)
+    if abs(value) < 1e6:
+        boxed = JClass("java.lang.Double")(value)
+        assert three_decimals(value) == JClass("java.lang.String").format("%.3f", boxed)
+
+
+def agrees_as_printed(value, printed):
+    digits = len(printed.partition("e")[0].replace(".", "").lstrip("-0"))
+    return (
+        float(f"{value:.{max(digits, 1)}g}") == float(printed)
+        or abs(value - float(printed)) < 1e-12
+    )
+
+
+def test_every_reference_figure(shared):
+    data = shared / "data" / "arff"
+    scores, pairs = (
+        list(csv.DictReader((shared / "reference" / name).read_text().splitlines()))
+        for name in ("scores.csv", "mcnemar.csv")
+    )
+    names = dict.fromkeys(row["dataset"] for row in scores)
+    on_test = [row["classifier"] for row in scores if row["protocol"].startswith("test")]
+    folded = wb.compare([data / f"{name}.arff" for name in names])
+    tested = wb.compare(data / "segment-challenge.arff", on_test, test=data / "segment-test.arff")
+    tables = {
+        "10-fold seed 1": folded.scores().set_index(["dataset", "classifier"]),
+        "test segment-test": tested.scores().set_index(["dataset", "classifier"]),
+    }
+    assert (len(scores), len(pairs)) == (64, 120)
+    for row in scores:
+        ours = tables[row.pop("protocol")].loc[row.pop("dataset"), row.pop("classifier")]
+        assert [name for name in row if not agrees_as_printed(ours[name], row[name])] == []
+    mcnemar = folded.mcnemar().set_index(["dataset", "a", "b"])
+    for row in pairs:
+        ours = mcnemar.loc[row.pop("dataset"), row.pop("a"), row.pop("b")]
+        assert f"{ours['z']:.6f}" == row.pop("z")
+        assert [name for name in row if not agrees_as_printed(ours[name], row[name])] == []

@@ -1,0 +1,74 @@
+import shutil
+
+import pytest
+
+import processes
+import samples
+import weka_bridge as wb
+from weka_bridge import spool
+from weka_bridge.jvm import process
+
+STUDY = {"datasets": ["iris"], "classifiers": ["J48"]}
+
+
+def test_only_the_new_part_is_computed(empty_cache):
+    assert not wb.run(STUDY).table("models")["cached"][0]
+    more = STUDY | {
+        "classifiers": ["trees.J48 -C 0.25 -M 2", "J48 -M 3"],
+        "protocol": {"repeats": 2},
+    }
+    assert wb.plan(more)[["tasks", "cached"]].to_numpy().tolist() == [[20, 10], [20, 0]]
+    assert wb.run(more).table("models")["cached"].tolist() == [True, False]
+    assert wb.plan(STUDY, seed=2)["cached"][0] == 10
+    assert wb.plan(STUDY, folds=5)["cached"][0] == 0
+    assert wb.plan(STUDY | {"datasets": [{"source": "iris", "ignore": 1}]})["cached"][0] == 0
+
+
+def test_cached_run_starts_no_jvm(arffs, monkeypatch, tmp_path):
+    first = wb.compare([arffs["messy"], "iris"])
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(process.subprocess, "Popen", lambda *_, **__: pytest.fail("started a JVM"))
+    again = wb.compare([shutil.copy(arffs["messy"], tmp_path), "iris"])
+    assert again.predictions().equals(first.predictions())
+    with pytest.raises(pytest.fail.Exception):
+        wb.compare("iris", cache=False)
+
+
+def test_changed_files_are_noticed(tmp_path):
+    costs, data = tmp_path / "costs.txt", tmp_path / "data.csv"
+    spec, seen = f"CostSensitiveClassifier -C {costs} -M", []
+    for matrix, seed in (("0 1\n9 0", 0), ("0 9\n1 0", 0), ("0 9\n1 0", 1)):
+        costs.write_text(f"2 2\n{matrix}\n")
+        samples.frame(seed, labels=("a", "b")).to_csv(data, index=False)
+        result = wb.compare(data, spec)
+        seen.append((set(result.predictions()["predicted"]), result.table("models")["cached"][0]))
+    assert seen == [({"b"}, False), ({"a"}, False), ({"a"}, False)]
+
+
+def test_results_do_not_depend_on_jobs_or_on_the_spool(arffs, monkeypatch):
+    one = wb.compare(arffs["messy"], jobs=1, repeats=2, cache=False)
+    monkeypatch.setattr(spool, "IN_MEMORY_BYTES", 100)
+    assert (
+        wb.compare(arffs["messy"], jobs=5, repeats=2, cache=False)
+        .predictions()
+        .equals(one.predictions())
+    )
+
+
+def test_show_and_clear(empty_cache, cli):
+    wb.compare("iris", "J48", cache=False)
+    assert not processes.entries(empty_cache)
+    wb.compare("iris", "J48")
+    (empty_cache / "mine.txt").write_text("not the cache's")
+    assert f"results {len(processes.entries(empty_cache))}" in " ".join(cli("cache").out.split())
+    assert cli("cache", "clear").status == 0
+    assert not processes.entries(empty_cache)
+    assert (empty_cache / "mine.txt").exists()
+
+
+def test_cache_that_cannot_be_written(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("WEKA_BRIDGE_CACHE", str(tmp_path / "file" / "cache"))
+    result = wb.compare("iris", "J48")
+    assert result.scores()["accuracy"][0] == 0.96
+    assert "not cached" in result.notes[0]

@@ -1,0 +1,51 @@
+"""A real Dask scheduler with two worker processes on loopback."""
+
+import threading
+
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+
+import processes
+import weka_bridge as wb
+
+WORK = (["iris", "credit-g"], ["J48", "JRip", "functions.SGD"])
+
+
+@pytest.fixture
+def client(empty_cache):
+    layout = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1"}
+    with LocalCluster(**layout, dashboard_address="127.0.0.1:0") as cluster, Client(cluster) as own:
+        yield own
+
+
+def test_same_predictions_as_here_though_a_worker_is_killed(client, empty_cache):
+    import os
+
+    here = wb.compare(*WORK, repeats=3, cache=False)
+    victim = psutil.Process(next(iter(client.run(os.getpid).values())))
+
+    def kill_midway():
+        processes.wait_until(lambda: len(processes.entries(empty_cache)) > 25)
+        orphans.extend(processes.workers(victim))
+        victim.kill()
+
+    orphans, killer = [], threading.Thread(target=kill_midway)
+    killer.start()
+    there = wb.compare(*WORK, repeats=3, scheduler=client)
+    killer.join()
+    assert there.predictions().equals(here.predictions())
+    assert there.failures == here.failures != []
+    assert len(orphans) == 1
+    processes.wait_until(lambda: processes.is_gone(orphans[0]))
+
+
+def test_by_address_with_a_named_file_and_a_timeout(client, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "costs.txt").write_text("2 2\n0 1\n5 0\n")
+    words = ["compare", "credit-g", "-x", 2, "--format", "csv", "--no-cache"]
+    words += ["-W", "CostSensitiveClassifier -C costs.txt -W weka.classifiers.trees.J48"]
+    remote = ["--scheduler", client.scheduler.address, "--timeout", 2]
+    there = cli(*words, "-W", "MultilayerPerceptron -N 100000000", *remote)
+    assert (there.status, there.out) == (1, cli(*words).out)
+    assert "--timeout" in there.err

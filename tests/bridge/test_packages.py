@@ -1,0 +1,173 @@
+"""Our package in stock Weka, and other people's classifiers in our runs."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import urlparse
+
+import pytest
+
+import loopback
+import weka_bridge as wb
+from weka_bridge.jvm.setup import weka_jars
+
+SIX = [
+    "ema",
+    "nit",
+    "class_perplexity",
+    "remaining_perplexity",
+    "information_transfer",
+    "variation_of_information",
+]
+CLASSIFIER = """
+package weka.classifiers.misc;
+public class Always extends weka.classifiers.AbstractClassifier {
+  public void buildClassifier(weka.core.Instances data) {}
+  public double classifyInstance(weka.core.Instance row) { return ANSWER; }
+}
+"""
+
+
+@pytest.fixture
+def home(tmp_path, cli):
+    assert cli("packages", "into-weka", tmp_path / "my weka").status == 0
+    return tmp_path / "my weka"
+
+
+@pytest.mark.parametrize("flags", [[], ["-k"]])
+def test_stock_weka_prints_our_report(weka, arffs, home, flags):
+    words = ["J48", "-t", arffs["weighted"], *flags]
+    theirs = weka.command_line(*words, home=home)
+    assert len(weka.ENTROPY_LINES.findall(theirs)) == (12 if flags else 4)
+    assert weka.untimed(theirs) == weka.untimed(wb.evaluate(words))
+
+
+def test_experimenter_results_hold_the_six_metrics(weka, arffs, home, tmp_path):
+    weka.command_line(
+        *("-r", "-L", 1, "-U", 1, "-T", arffs["messy"]),
+        *("-D", f"weka.experiment.InstancesResultListener -O {tmp_path / 'results.arff'}"),
+        *("-P", "weka.experiment.CrossValidationResultProducer", "--"),
+        *(
+            "-W",
+            "weka.experiment.ClassifierSplitEvaluator",
+            "--",
+            "-W",
+            "weka.classifiers.trees.J48",
+        ),
+        home=home,
+        main="weka.experiment.Experiment",
+    )
+    points = wb.triangle(tmp_path / "results.arff").points
+    folds = wb.compare(arffs["messy"], "J48").table("folds").drop_duplicates(SIX)
+    assert {(p.dataset, p.classifier) for p in points} == {("sample", "J48")}
+    for name in [*SIX, "accuracy"]:
+        assert [point.score(name) for point in points] == pytest.approx(
+            folds[name].tolist(), abs=1e-6
+        )
+
+
+def test_explorer_menu_opens_the_triangle(program, arffs, home, tmp_path):
+    (browser := tmp_path / "browser").write_text('#!/bin/sh\necho "$1" >> "$OPENED"\n')
+    browser.chmod(0o755)
+    settings = {"WEKA_HOME": home, "BROWSER": browser, "OPENED": tmp_path / "opened"}
+    settings["JAVA_TOOL_OPTIONS"] = f"-Djava.io.tmpdir={tmp_path} -Duser.home={tmp_path}"
+    driver = Path(__file__).parents[1] / "explorer_driver.py"
+    driven = subprocess.run(
+        [
+            program("xvfb-run"),
+            "-a",
+            "-s",
+            "-screen 0 1280x1024x24",
+            sys.executable,
+            driver,
+            arffs["weighted"],
+            *os.environ.get("EXPLORER_SCREENSHOT", "").split(),
+        ],
+        env=os.environ | {name: str(value) for name, value in settings.items()},
+        capture_output=True,
+        text=True,
+    )
+    assert "Entropy Modulated Accuracy" in driven.stdout, driven.stderr
+    page = Path(urlparse((tmp_path / "opened").read_text().split()[-1]).path)
+    assert "OneR on sample" in page.read_text()
+    points, ours = (
+        wb.triangle(page.with_name("graph.arff")).points,
+        wb.compare(arffs["weighted"], ["J48", "OneR"]).scores(),
+    )
+    assert [(p.classifier, p.options) for p in points] == [
+        ("J48", "-C 0.25 -M 2"),
+        ("OneR", "-B 6"),
+    ]
+    for name in [*SIX, "accuracy"]:
+        assert [point.score(name) for point in points] == pytest.approx(ours[name].tolist())
+
+
+@pytest.fixture
+def jar(program, tmp_path):
+    def build(answer):
+        (source := tmp_path / "Always.java").write_text(CLASSIFIER.replace("ANSWER", str(answer)))
+        subprocess.run([program("javac"), "-cp", weka_jars()[0], source], check=True)
+        return loopback.zipped(
+            {"weka/classifiers/misc/Always.class": source.with_suffix(".class").read_bytes()}
+        )
+
+    return build
+
+
+def answers(result):
+    return set(result.predictions()["predicted"])
+
+
+def test_extra_jar_and_its_change(jar, tmp_path):
+    for answer, label in enumerate(["Iris-setosa", "Iris-versicolor"]):
+        (tmp_path / "extra.jar").write_bytes(jar(answer))
+        assert answers(wb.compare("iris", "Always", jars=tmp_path / "extra.jar")) == {label}
+
+
+def description(url=""):
+    return f"PackageName=always\nVersion=1.0.0\nDepends=weka (>=3.8.1)\nPackageURL={url}\n"
+
+
+def test_package_from_a_zip_in_a_study(jar, tmp_path, empty_cache, cli):
+    (tmp_path / "always.zip").write_bytes(
+        loopback.zipped({"Description.props": description(), "always.jar": jar(2)})
+    )
+    (tmp_path / "study.toml").write_text(
+        'datasets = "iris"\nclassifiers = "Always"\npackages = "always.zip"'
+    )
+    result = wb.run(tmp_path / "study.toml")
+    assert answers(result) == {"Iris-virginica"}
+    assert result.run.provenance["versions"]["weka_packages"] == {"always": "1.0.0"}
+    assert not list(Path(os.environ["WEKA_HOME"]).glob("packages/*"))
+    assert "always" in cli("packages").out
+    assert cli("packages", "remove", "always").status == 0
+    assert cli("compare", "iris", "-W", "Always").status == 2
+
+
+def test_package_by_name_through_wekas_manager(jar, empty_cache, cli, monkeypatch):
+    with loopback.serving() as server:
+        about = description(f"{server.url}/always.zip")
+        index = {
+            "packageList.txt": "always\n",
+            "packageListWithVersion.txt": "always:1.0.0\n",
+            "always/": "",
+        }
+        index |= {
+            "always/versions.txt": "1.0.0\n",
+            "always/Latest.props": about,
+            "always/1.0.0.props": about,
+        }
+        server.replies = {f"/{name}": text.encode() for name, text in index.items()}
+        server.replies["/repo.zip"] = loopback.zipped(index)
+        server.replies["/always.zip"] = loopback.zipped(
+            {"Description.props": about, "always.jar": jar(0)}
+        )
+        # The manager also asks Waikato for a mirror. A proxy keeps that request on this machine.
+        proxy = f"-Dhttps.proxyHost=127.0.0.1 -Dhttps.proxyPort={server.server_port}"
+        monkeypatch.setenv(
+            "JAVA_TOOL_OPTIONS", f"{proxy} -Dweka.core.wekaPackageRepositoryURL={server.url}"
+        )
+        assert cli("packages", "install", "always").status == 0
+        assert cli("packages", "install", "never").status == 2
+    assert answers(wb.compare("iris", "Always")) == {"Iris-setosa"}

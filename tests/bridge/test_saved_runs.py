@@ -1,0 +1,59 @@
+import json
+import pickle
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import loopback
+import weka_bridge as wb
+
+
+def test_round_trip(arffs, tmp_path):
+    (tmp_path / "costs").write_text("4 4\n" + "1 2 3 4\n" * 4)
+    result = wb.compare(arffs["weighted"], repeats=2, cost=tmp_path / "costs", positive="high")
+    (tmp_path / "run").mkdir()
+    (tmp_path / "run" / "paper.tex").write_text("mine")
+    result.save(tmp_path / "run")
+    loaded = wb.load(tmp_path / "run")
+    loaded.save(tmp_path / "run")
+    for copy in (
+        loaded,
+        wb.load(tmp_path / "run" / "run.zip"),
+        pickle.loads(pickle.dumps(loaded.using())),
+    ):
+        assert copy.render("json", ["models"]) == result.render("json", ["models"])
+        assert copy.predictions().equals(result.predictions())
+        assert copy.report("JRip", repeat=2) == result.report("JRip", repeat=2)
+    assert sorted(path.name for path in (tmp_path / "run").iterdir()) == [
+        "paper.tex",
+        "report.html",
+        "run.zip",
+    ]
+
+
+def test_version_1_still_opens():
+    fixtures = Path(__file__).parents[1] / "fixtures"
+    result = wb.load(fixtures / "run-version-1.zip")
+    assert result.run.classifiers == ["J48", "RandomTree -U", "KStar"]
+    assert [failure.classifier for failure in result.failures] == ["KStar"]
+    assert "J48 pruned tree" in result.report("J48")
+    assert len(result.predictions()) == 360
+    expected = json.loads((fixtures / "run-version-1.json").read_text())
+    for name, values in expected.items():
+        assert result.scores()[name].tolist() == pytest.approx(values)
+
+
+def test_later_version_and_damage_are_named(iris, tmp_path):
+    iris.save(tmp_path)
+    saved = tmp_path / "run.zip"
+    content = saved.read_bytes()
+    manifest = json.loads(zipfile.ZipFile(saved).read("run.json")) | {"version": 2}
+    damages = {
+        "Upgrade weka-bridge": loopback.zipped({"run.json": json.dumps(manifest)}),
+        "damaged": content[:100] + bytes(30) + content[130:],
+    }
+    for message, damaged in damages.items():
+        saved.write_bytes(damaged)
+        with pytest.raises(wb.InputError, match=message):
+            wb.load(tmp_path)

@@ -1,0 +1,80 @@
+import pytest
+
+import samples
+import weka_bridge as wb
+
+STUDY = """
+[protocol]
+folds = 3
+repeats = 2
+
+[analysis]
+baseline = "kNN -K 1"
+
+[[datasets]]
+source = "data/tiles.csv"
+group = "made up"
+ignore = ["stuff"]
+
+[[datasets]]
+source = "iris"
+name = "flowers"
+protocol = { folds = 5 }
+
+[[classifiers]]
+name = "kNN"
+spec = "IBk"
+grid = { "-K" = [1, 3], "-I" = [false, true] }
+
+[[classifiers]]
+name = "Boosted"
+spec = "AdaBoostM1 -W weka.classifiers.trees.J48 -- -M {leaf}"
+grid = { leaf = [5], "-I" = [2] }
+"""
+
+
+def test_study_file(tmp_path, cli):
+    (tmp_path / "data").mkdir()
+    samples.frame(7).to_csv(tmp_path / "data" / "tiles.csv", index=False)
+    (study := tmp_path / "study.toml").write_text(STUDY, "utf-8-sig")
+    assert "80 tasks: 0 cached" in cli("run", study, "--dry-run").out
+    result = wb.run(study)
+    assert "80 tasks: 80 cached" in cli("run", study, "--dry-run").out
+    assert result.run.classifiers == [
+        "kNN -K 1",
+        "kNN -K 1 -I",
+        "kNN -K 3",
+        "kNN -K 3 -I",
+        "Boosted -I 2 leaf=5",
+    ]
+    options = result.table("models")["options"][4]
+    assert "-I 2 -W weka.classifiers.trees.J48 -- -C 0.25 -M 5" in options
+    tiles = result.run.problems[0].facts
+    assert (tiles["attributes"], tiles["seeds"], len(tiles["sha256"])) == (2, [1, 2], 64)
+    assert result.run.provenance["versions"]["weka"].startswith("3.9")
+    assert (
+        cli("run", study, "--only", "made up", "--format", "json").json["datasets"][0]["dataset"]
+        == "tiles"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("dataset = ['iris']", "'dataset' in the study. Did you mean datasets"),
+        (
+            "datasets = ['iris']\n[protocol]\nfold = 3",
+            r"'fold' in \[protocol\]. Did you mean folds",
+        ),
+        ("[[datasets]]\nsource = 'iris'\nignroe = 1", "Did you mean ignore"),
+        ("[[datasets]]\nname = 'iris'", "lacks its 'source'"),
+        ("[datasets]\nsource = 'iris'", "double brackets"),
+        ("datasets = ['iris']\n[protocol]\nfolds = 2.5", "must be a whole number"),
+        ("datasets = [", "not valid TOML"),
+        ("", "at least one data set"),
+    ],
+)
+def test_mistakes_are_named(tmp_path, text, message):
+    (tmp_path / "study.toml").write_text(text)
+    with pytest.raises(wb.InputError, match=message):
+        wb.run(tmp_path / "study.toml")

@@ -1,0 +1,194 @@
+"""scikit-learn, scipy, statsmodels and mlxtend as oracles."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+from sklearn import metrics
+from statsmodels.stats import contingency_tables, multitest
+
+import samples
+import weka_bridge as wb
+from weka_metrics import ranking, significance
+from weka_metrics.predictions import Predictions
+from weka_metrics.registry import measure
+from weka_metrics.resampling import bootstrap, chance_level
+from weka_metrics.scores import Scores
+from weka_metrics.settings import Settings
+
+seeds = st.integers(0, 10**6).map(np.random.default_rng)
+
+
+@settings(max_examples=20)
+@given(seeds, st.booleans())
+def test_measures(random, weighted):
+    p = samples.guesses(random, np.arange(150) % 4 % 3, 3, 0.5, weighted=weighted)
+    pair, weight = (p.actual, p.predicted), {"sample_weight": p.weight}
+    # Weka breaks a tie for the first label, scikit-learn for the last.
+    untied = p.probabilities - 1e-9 * np.arange(3)
+    expected = {
+        "accuracy": metrics.accuracy_score(*pair, **weight),
+        "error_rate": metrics.zero_one_loss(*pair, **weight),
+        "kappa": metrics.cohen_kappa_score(*pair, **weight),
+        "rmse": np.sqrt(metrics.mean_squared_error(np.eye(3)[p.actual], p.probabilities, **weight)),
+        "sensitivity": metrics.recall_score(*pair, average="weighted", **weight),
+        "precision": metrics.precision_score(*pair, average="weighted", **weight),
+        "f1": metrics.f1_score(*pair, average="weighted", **weight),
+        "f_beta": metrics.fbeta_score(*pair, beta=2, average="weighted", **weight),
+    }
+    assert {n: measure(n, Scores(p), Settings(beta=2)) for n in expected} == pytest.approx(expected)
+    guessed = p.select(p.probabilities[np.arange(150), p.actual] > 0)
+    top_two = metrics.top_k_accuracy_score(
+        guessed.actual, untied[guessed.row], k=2, sample_weight=guessed.weight
+    )
+    assert Scores(guessed).top_k_accuracy(2) == pytest.approx(top_two)
+    one = (p.actual == 1, p.predicted == 1)
+    expected = {
+        "specificity": metrics.recall_score(*one, pos_label=False, **weight),
+        "f_beta": metrics.fbeta_score(*one, beta=0.5, **weight),
+        "mcc": metrics.matthews_corrcoef(*one, **weight),
+        "roc_area": metrics.roc_auc_score(one[0], p.probabilities[:, 1], **weight),
+        "prc_area": metrics.average_precision_score(one[0], p.probabilities[:, 1], **weight),
+    }
+    chosen = Settings(positive="c1", beta=0.5)
+    assert {n: measure(n, Scores(p), chosen) for n in expected} == pytest.approx(expected)
+    confusion = Scores(p).confusion
+    assert confusion.macro_average(confusion.f_measure()) == pytest.approx(
+        metrics.f1_score(*pair, average="macro", **weight)
+    )
+    if not weighted:
+        assert confusion.entropies.mutual_information == pytest.approx(
+            metrics.mutual_info_score(*pair) / np.log(2)
+        )
+
+
+@given(st.integers(0, 400), st.integers(1, 400))
+def test_mcnemar(only_a, only_b):
+    ours, table = significance.McNemar(5, only_a, only_b, 5), [[5, only_a], [only_b, 5]]
+    assert ours.p_exact == pytest.approx(contingency_tables.mcnemar(table).pvalue)
+    assert ours.confidence_one_tailed == pytest.approx(stats.norm.cdf(ours.z))
+    if only_a != only_b:
+        theirs = contingency_tables.mcnemar(table, exact=False)
+        assert (ours.z**2, 1 - ours.confidence_two_tailed) == pytest.approx(
+            (theirs.statistic, theirs.pvalue)
+        )
+
+
+def test_classifiers_that_never_disagree():
+    assert (significance.McNemar(9, 0, 0, 1).z, significance.McNemar(9, 0, 0, 1).p_exact) == (0, 1)
+    assert significance.cochran_q(np.ones((3, 5), bool)) == (0, 1)
+    assert significance.corrected_t(np.zeros(10), 1 / 9).p == 1
+    assert significance.corrected_t(np.full(10, 0.25), 1 / 9).p == 0
+
+
+@given(seeds)
+def test_cochran_and_holm(random):
+    right = random.random((4, 60)) < [[0.5], [0.6], [0.7], [0.7]]
+    theirs = contingency_tables.cochrans_q(right.T)
+    assert significance.cochran_q(right) == pytest.approx((theirs.statistic, theirs.pvalue))
+    p_values = random.random(8) ** 3
+    assert significance.holm(p_values) == pytest.approx(
+        multitest.multipletests(p_values, method="holm")[1]
+    )
+
+
+def test_five_by_two():
+    from mlxtend.evaluate import paired_ttest_5x2cv
+    from sklearn.dummy import DummyClassifier
+
+    scores = np.random.default_rng(1).random((10, 2))
+    feed, x, y = iter(scores.ravel()), np.zeros((8, 1)), np.arange(8) % 2
+    theirs = paired_ttest_5x2cv(
+        DummyClassifier(), DummyClassifier(), x, y, scoring=lambda *_: next(feed)
+    )
+    assert significance.five_by_two_t(scores[:, 0] - scores[:, 1]) == pytest.approx(theirs)
+
+
+@settings(max_examples=15)
+@given(seeds)
+def test_rank_tests_with_ties(random):
+    table = random.integers(0, 6, (9, 4)) + np.array([0.0, 0, 1, 2])
+    theirs = stats.friedmanchisquare(*table.T)
+    assert ranking.friedman(np.array([ranking.ranks(row) for row in table])) == pytest.approx(
+        tuple(theirs)
+    )
+    tied, smooth = table[:, 0] - table[:, 3], random.normal(0.3, 1, 30)
+    assert ranking.wilcoxon(tied).p == pytest.approx(
+        stats.wilcoxon(tied[tied != 0], method=stats.PermutationMethod()).pvalue
+    )
+    assert ranking.wilcoxon(smooth).p == pytest.approx(
+        stats.wilcoxon(smooth, method="exact").pvalue
+    )
+    assert ranking.rank_correlation(*table.T[:2]) == pytest.approx(stats.spearmanr(*table.T[:2])[0])
+
+
+def test_nemenyi_gives_demsars_critical_value():
+    gap = 2.569 * np.sqrt(4 * 5 / (6 * 14))
+    assert ranking.nemenyi(np.array([gap]), 4, 14)[0] == pytest.approx(0.05, abs=2e-4)
+
+
+def test_cliques():
+    differing = {("a", "c"), ("a", "d"), ("d", "e"), ("a", "e")}
+    assert ranking.cliques("abcde", lambda x, y: (x, y) in differing) == [(0, 1), (1, 3)]
+
+
+def test_across_data_sets():
+    result = wb.Result(samples.synthetic_run(12, 4))
+    accuracy = result.scores().pivot(index="dataset", columns="classifier", values="accuracy")
+    mean_ranks = accuracy.rank(axis=1, ascending=False).mean()
+    assert result.table("ranks").set_index("classifier")["mean_rank"].to_dict() == pytest.approx(
+        mean_ranks.to_dict()
+    )
+    assert result.using(metric="rmse").table("ranks")["classifier"][0] == "classifier 3"
+    assert result.table("posthoc")["better"][2] == "classifier 3"
+    against_control = result.using(baseline="classifier 0").table("posthoc")
+    assert against_control["p_holm"].min() == pytest.approx(
+        result.table("posthoc")["p_holm"].min() / 2
+    )
+    assert set(result.using(nemenyi=True).table("posthoc")["test"]) == {"nemenyi"}
+    few = " ".join(wb.Result(samples.synthetic_run(5, 4)).render().split())
+    assert "could not tell any pair apart, however different: it needs at least 8" in few
+
+
+def test_unclassified_rows_are_marked_and_not_ranked(arffs):
+    result = wb.compare(
+        [arffs["messy"], arffs["binary"]], ["J48", "IBk", "RandomTree -U"], metric="ema"
+    )
+    assert result.scores()["unclassified"].sum() > 0
+    assert "†" in result.render()
+    assert "no usable score" in " ".join(result.render().split())
+    assert any(point.flattered for point in result.graph().points)
+
+
+def test_bootstrap():
+    p = samples.guesses(np.random.default_rng(0), np.arange(400) % 3, 3, 0.6)
+    assert bootstrap(p) == bootstrap(p) != bootstrap(p, seed=2)
+    for name, statistic in (
+        ("accuracy", metrics.accuracy_score),
+        ("kappa", metrics.cohen_kappa_score),
+    ):
+        theirs = stats.bootstrap(
+            (p.actual, p.predicted),
+            statistic,
+            paired=True,
+            n_resamples=800,
+            method="percentile",
+            rng=0,
+        )
+        assert bootstrap(p)[name] == pytest.approx(tuple(theirs.confidence_interval), abs=0.012)
+
+
+def test_chance_level_of_a_random_guesser():
+    from sklearn.metrics.cluster import contingency_matrix, expected_mutual_information
+
+    actual, predicted = np.arange(226) % 24, np.random.default_rng(0).integers(0, 24, 226)
+    expected = expected_mutual_information(contingency_matrix(actual, predicted), 226) / np.log(2)
+    level = chance_level(Predictions.of(tuple(map(str, range(24))), actual, predicted))
+    assert np.log2(24 * level["nit_chance"]) == pytest.approx(expected, abs=0.02)
+
+
+def test_note_where_accuracy_and_nit_disagree():
+    result = wb.score({"lazy": [[90, 0], [10, 0]], "keen": [[75, 15], [0, 10]]})
+    assert any("lazy, keen did no better than" in note for note in result.notes)
+    assert any("ranks lazy above keen, but NIT" in note for note in result.notes)

@@ -1,0 +1,97 @@
+import itertools
+
+import numpy as np
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import PathCollection
+
+import samples
+import weka_bridge as wb
+from weka_metrics.entropy import Coordinates
+from weka_plugins import geometry
+
+SIX = [
+    "ema",
+    "nit",
+    "class_perplexity",
+    "remaining_perplexity",
+    "information_transfer",
+    "variation_of_information",
+]
+
+
+def test_the_original_packages_graph(shared, weka, tmp_path):
+    file, data = shared / "reference" / "plugin-graph.arff", shared / "data" / "arff"
+    theirs = wb.triangle(file).points
+    assert [point.classifier for point in theirs] == ["J48", "NaiveBayes", "ZeroR", "OneR"]
+    assert theirs[3].entropies.joint == pytest.approx((0.0136, 0.5476, 0.4388), abs=5e-5)
+    fresh = wb.compare(
+        {"segment": data / "segment-challenge.arff"},
+        [p.classifier for p in theirs],
+        test=data / "segment-test.arff",
+    )
+    for old, new in zip(theirs, fresh.graph().points, strict=True):
+        assert [round(new.score(name), 6) for name in SIX] == [old.score(name) for name in SIX]
+        assert (new.scheme, new.options, new.version_uid) == (
+            old.scheme,
+            old.options,
+            old.version_uid,
+        )
+    assert len(wb.triangle(fresh, file, file).points) == 4
+    fresh.graph().save(tmp_path / "ours.arff")
+    assert weka.instances(tmp_path / "ours.arff").equalHeaders(weka.instances(file))
+
+
+def test_corners_and_ticks():
+    corners = [geometry.place(Coordinates(*row)) for row in np.eye(3)]
+    assert corners == [(1, 0), (0.5, pytest.approx(np.sqrt(3) / 2)), (0, 0)]
+    ones = [label.at for label in geometry.TICK_LABELS if label.text == "1"]
+    assert np.hypot(*(np.array(ones) - corners).T) == pytest.approx([0.045] * 3)
+
+
+def test_points_are_drawn_at_their_coordinates(iris):
+    axes = iris.triangle(colour="kappa", split=True).axes[0]
+    inputs, _, joint = (
+        each.get_offsets() for each in axes.collections if isinstance(each, PathCollection)
+    )
+    scores = iris.scores()
+    assert joint[:, 0].tolist() == pytest.approx((scores["delta_h"] + scores["mi"] / 2).tolist())
+    assert inputs[:, 0].tolist() == pytest.approx((scores["mi"] / 2).tolist())
+
+
+@pytest.mark.parametrize(
+    ("datasets", "classifiers", "colour"),
+    [(1, 5, None), (60, 5, "dataset"), (15, 20, None), (15, 20, "nit")],
+)
+def test_legends_clear_each_other_and_the_triangle(datasets, classifiers, colour):
+    figure = wb.Result(samples.synthetic_run(datasets, classifiers)).triangle(
+        colour=colour, split=True
+    )
+    FigureCanvasAgg(figure).draw()
+    [axes] = figure.axes
+    boxes = [each.get_tightbbox() for each in (*figure.legends, *axes.child_axes)]
+    assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
+    assert not any(box.overlaps(text.get_window_extent()) for box in boxes for text in axes.texts)
+
+
+def test_every_figure_in_every_format(cli, tmp_path):
+    wb.compare(["iris", "credit-g"], ["J48", "NaiveBayes"]).save(run := tmp_path / "run")
+    starts = {"png": b"\x89PNG", "svg": b"<?xml", "pdf": b"%PDF"}
+    for suffix, start in starts.items():
+        assert cli("triangle", run, "-o", tmp_path / f"t.{suffix}").status == 0
+        assert (tmp_path / f"t.{suffix}").read_bytes().startswith(start)
+    for kind in ("confusion", "mcnemar", "roc", "pr", "cd"):
+        words = [
+            "--figure",
+            kind,
+            "--dataset",
+            "iris",
+            "--classifier",
+            "J48",
+            "-o",
+            tmp_path / f"{kind}.png",
+        ]
+        assert cli("show", run, *words).status == 0
+        assert (tmp_path / f"{kind}.png").stat().st_size > 5000
+    roc = wb.load(run).using(positive="bad").figure("roc", dataset="credit-g").axes[0].lines[1]
+    assert np.trapezoid(roc.get_ydata(), roc.get_xdata()) == pytest.approx(0.787, abs=5e-4)
