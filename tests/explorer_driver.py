@@ -60,7 +60,7 @@ def find(kind, text=None, after=lambda: None):
 
 
 def open_plugins_menu(results, index):
-    robot.mouseMove(0, 0)
+    click(results, results.getCellBounds(index, index))
     click(results, results.getCellBounds(index, index), RIGHT)
     time.sleep(0.4)
     if (plugins := showing("javax.swing.JMenu", "Plugins")) is not None:
@@ -86,7 +86,7 @@ try:
     )
     history, opened = panel.getResultHistory(), Path(os.environ["OPENED"])
     classify(panel, "trees.J48")
-    classify(panel, "rules.OneR")
+    classify(panel, "bayes.NaiveBayes")
     for index in (0, 1):
         opening = partial(open_plugins_menu, history.getList(), index)
         item = find("javax.swing.JMenuItem", "Entropy Triangle", after=opening)

@@ -11,11 +11,12 @@ from weka_plugins.points import Point
 CATEGORIES = {"classifier": "Classifier", "dataset": "Data set"}
 SCALE = "viridis"
 INK, MUTED, FAINT, UNDEFINED = "#1f2430", "#667085", "#e3e7ee", "#b9bfca"
-# Okabe and Ito's palette. Seven colours and eight shapes give 56 different marks.
+# Okabe and Ito's palette. Seven colours and ten shapes give 70 different marks.
 _COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#333333")
 _SHAPES = (
     *(("o", "circle"), ("s", "square"), ("D", "diamond"), ("^", "triangle-up")),
     *(("v", "triangle-down"), ("P", "cross"), ("X", "x"), ("p", "pentagon")),
+*(("*", "star"), ("h", "hexagon")),
 )
 _MOST_IN_LEGEND = 20
 

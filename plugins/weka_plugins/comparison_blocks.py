@@ -25,6 +25,7 @@ TEST_NAMES = {
     "5x2cv": "5×2cv t-test",
 }
 _LONGEST_COLUMN_NAME = 14
+_MOST_NAMED_LOSERS = 12
 
 
 def heading(problem: Problem) -> Heading:
@@ -91,7 +92,8 @@ def z_matrix(analysis: Analysis, problem: Problem, *, confidence: bool = False) 
         arrow = {record["a"]: "←", record["b"]: "↑", None: "="}[record["better"]]
         text = f"{arrow} {record['z']:.2f}"
         if confidence:
-            text += f" ({100 * record['confidence_one_tailed']:.1f}%)"
+            level = 100 * record["confidence_one_tailed"]
+            text += " (>99.9%)" if level > 99.9 else f" ({level:.1f}%)"
         if repeated:
             return f"{text} [{record['z_min']:z.1f}, {record['z_max']:z.1f}]"
         return text + ("*" if decides and record["p_holm"] <= alpha else " ")
@@ -132,10 +134,7 @@ def verdict(analysis: Analysis, problem: Problem) -> str:
         f"{' by rows' * by_rows} ({percent(accuracy[ranked[0]])})"
     )
     if wins:
-        beaten = {a: [b for b in ranked if (a, b) in wins] for a in ranked}
-        clauses = [f"{a} beats {listing(losers)}" for a, losers in beaten.items() if losers]
-        text += f". Significant: {'; '.join(clauses)}."
-        text += " The other differences could be chance." * (len(wins) < len(records))
+        text += f". {_significant(ranked, wins, len(records))}"
     else:
         text += ", but no difference is significant."
     text += f" ({TEST_NAMES[str(problem.test)]}, Holm-adjusted, α = {analysis.settings.alpha:g}.)"
@@ -148,6 +147,25 @@ def verdict(analysis: Analysis, problem: Problem) -> str:
             f"On this split, {text} Another seed may differ; --repeats 10 gives a steadier verdict."
         )
     return text + left_out(analysis, problem)
+
+
+def _significant(ranked: list[str], wins: set[tuple[str, str]], tested: int) -> str:
+    winners: dict[tuple[str, ...], list[str]] = {}
+    for a in ranked:
+        if losers := tuple(b for b in ranked if (a, b) in wins):
+            winners.setdefault(losers, []).append(a)
+    if sum(map(len, winners)) > _MOST_NAMED_LOSERS:
+        level = [b for b in ranked[1:] if (ranked[0], b) not in wins]
+        return (
+            f"{ranked[0]} significantly beats all others{f' but {listing(level)}' * bool(level)}. "
+            f"{len(wins)} of {tested} pairs differ significantly; --table verdicts lists them."
+        )
+    clauses = (
+        f"{listing(best)} beat{'s' * (len(best) == 1)} {listing(list(losers))}"
+        for losers, best in winners.items()
+    )
+    rest = " The other differences could be chance." * (len(wins) < tested)
+    return f"Significant: {'; '.join(clauses)}.{rest}"
 
 
 def _why_no_verdict(analysis: Analysis, problem: Problem) -> str:

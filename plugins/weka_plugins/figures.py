@@ -205,6 +205,7 @@ def profile(records: Sequence[Record], panels: dict[str, tuple[str, str, str]]) 
     """One panel for each title: its kind of stress, the column to plot, and what x means."""
     figure, first = canvas(4 * min(len(panels), 3) + 1.5, 3.4 * math.ceil(len(panels) / 3))
     first.remove()
+    figure.set_layout_engine("constrained", hspace=0.08, wspace=0.04)
     styles = marks(record["classifier"] for record in records)
     handles = {}
     for index, (title, (stress, column, meaning)) in enumerate(panels.items(), 1):

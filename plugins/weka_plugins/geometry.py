@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from weka_metrics.entropy import Coordinates
@@ -12,7 +13,7 @@ Line = tuple[XY, XY]
 HEIGHT = math.sqrt(3) / 2
 X_RANGE, Y_RANGE = (-0.13, 1.13), (-0.15, HEIGHT + 0.08)
 OUTLINE = [(0.0, 0.0), (1.0, 0.0), (0.5, HEIGHT), (0.0, 0.0)]
-_LABEL_GAP = 0.04  # Baselines closer than this share a label.
+_LABEL_GAP = 0.04  # A name needs this much room to the next baseline.
 
 
 class Label(NamedTuple):
@@ -60,9 +61,9 @@ TICK_LABELS = [
     Label(f"{step / 10:g}", at) for step in range(0, 11, 2) for at in _outwards(step / 10, 0.045)
 ]
 AXIS_LABELS = [
-    Label("ΔH′, distance from balanced classes", (0.5, -0.105)),
-    Label("MI′, information transferred", (0.75 + 0.115 * HEIGHT, HEIGHT / 2 + 0.115 / 2), -60),
-    Label("VI′, information lost or added", (0.25 - 0.115 * HEIGHT, HEIGHT / 2 + 0.115 / 2), 60),
+    Label("ΔH′, distance from balanced classes", (0.5, -0.11)),
+    Label("MI′, information transferred", (0.75 + 0.128 * HEIGHT, HEIGHT / 2 + 0.128 / 2), -60),
+    Label("VI′, information lost or added", (0.25 - 0.128 * HEIGHT, HEIGHT / 2 + 0.128 / 2), 60),
 ]
 
 
@@ -79,16 +80,18 @@ def baseline(level: float) -> Line:
     return _level_lines(level)[0]
 
 
-def baseline_labels(levels: dict[str, float]) -> Iterator[Label]:
-    """Names along the baselines, as long as fit, and only where no other baseline is in the way."""
-    ordered, names = sorted(levels.items(), key=lambda item: item[1]), []
-    for (name, level), (_, following) in zip(ordered, [*ordered[1:], ("", 2.0)], strict=True):
-        names.append(name)
-        if following - level >= _LABEL_GAP:
-            more = f" +{len(names) - 1}" if len(names) > 1 else ""
-            room = min(int((1 - level - 0.08) * 75), 30) - len(more)
-            if room >= 4:
-                text = (name if len(name) <= room else name[: room - 1] + "…") + more
-                along = 0.03 + len(text) / 150
-                yield Label(text, (level + 0.02 + along / 2, along * HEIGHT), 60, name)
-            names = []
+def baseline_labels(points: Sequence[Point]) -> Iterator[Label]:
+    """Names along the baselines, each where it covers no point and no other baseline."""
+    ordered = sorted(baselines(points).items(), key=lambda item: item[1])
+    taken = [side for p in points for side in (p.entropies.joint, p.entropies.output_side)]
+    for (name, level), (_, following) in pairwise([*ordered, ("", 2.0)]):
+        text = name if len(name) <= 24 else f"{name[:23]}…"
+        reach = 0.025 + len(text) / 140  # Half its length, in MI′.
+        near = [side.mi for side in taken if abs(side.delta_h - level - 0.02) < 0.035]
+        free = (
+            middle
+            for middle in (reach + step / 50 for step in range(50))
+            if middle + reach < 0.97 - level and all(abs(mi - middle) > reach for mi in near)
+        )
+        if following - level >= _LABEL_GAP and (middle := next(free, None)):
+            yield Label(text, place(Coordinates(level + 0.02, middle, 0)), 60, name)

@@ -139,7 +139,7 @@ def _plot(points: Sequence[Point], colour: str) -> Record:
             "tickLabels": _labels(geometry.TICK_LABELS),
             "axisLabels": _labels(geometry.AXIS_LABELS),
             "baselines": {name: geometry.baseline(level) for name, level in levels.items()},
-            "baselineLabels": _labels(list(geometry.baseline_labels(levels))),
+            "baselineLabels": _labels(list(geometry.baseline_labels(points))),
         },
         "points": [
             {

@@ -108,10 +108,10 @@ def _draw_points(
     axes: Axes, points: Sequence[Point], colours: np.ndarray, shapes: np.ndarray, split: bool
 ) -> list[Line2D]:
     """Draw them, and return the legend's keys for any special marks."""
-    size, keys = float(np.interp(len(points), [10, 300], [70, 22])), []
+    size, keys = float(np.interp(len(points), [10, 300], [70, 30])), []
 
     def scatter(places: np.ndarray, scale: float, shape: str, face: Any, edge: Any) -> None:
-        style: dict[str, Any] = {"facecolors": face, "edgecolors": edge, "linewidths": 0.7}
+        style: dict[str, Any] = {"facecolors": face, "edgecolors": edge, "linewidths": 0.6}
         axes.scatter(places[:, 0], places[:, 1], size * scale, marker=shape, zorder=3, **style)
 
     entropies = [point.entropies for point in points]
@@ -134,13 +134,13 @@ def _draw_points(
 def _draw_baselines(axes: Axes, points: Sequence[Point]) -> Line2D:
     levels = geometry.baselines(points)
     lines = [geometry.baseline(level) for level in levels.values()]
-    strength = 0.9 if len(lines) <= 10 else 0.45
+    strength = float(np.interp(len(lines), [5, 20, 60], [0.9, 0.4, 0.2]))
     axes.add_collection(
         LineCollection(
             lines, colors=MUTED, linewidths=0.8, linestyles=[_DASHES], alpha=strength, zorder=1
         )
     )
-    for label in geometry.baseline_labels(levels):
+    for label in geometry.baseline_labels(points):
         _write(axes, label, 8, MUTED)
     return _key("Data set's baseline", "", MUTED, ls=_DASHES, linewidth=0.8)
 

@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import itertools
 import shlex
 from pathlib import Path
 
@@ -156,7 +157,7 @@ def test_holdout_is_the_experimenters_split(weka, arffs, tmp_path):
 
 
 def test_ten_by_ten_study_equals_the_experimenter(weka, arffs, tmp_path):
-    specs, paths = ["OneR", "ZeroR", "bayes.NaiveBayes", "IBk"], []
+    specs, paths = ["RandomTree -U", "ZeroR", "bayes.NaiveBayes", "J48"], []
     for name in ("messy", "binary"):
         paths.append(tmp_path / f"{name}.arff")
         paths[-1].write_text(Path(arffs[name]).read_text().replace("sample", name))
@@ -171,25 +172,17 @@ def test_ten_by_ten_study_equals_the_experimenter(weka, arffs, tmp_path):
         assert scale * folds[ours].to_numpy() == pytest.approx(
             weka.column(theirs, column), abs=1e-6
         )
-    table = result.table("experimenter").set_index(["dataset", "classifier"])
     marks = set()
-    for results in (theirs, weka.instances(tmp_path / "ours.arff")):
-        tester, column = (
-            weka.corrected_t_tester(results),
-            results.attribute("Percent_correct").index(),
-        )
-        for name in ("messy", "binary"):
-            row = next(each for each in results if each.stringValue(0) == name)
-            for index, spec in list(enumerate(specs))[1:]:
-                paired, own = (
-                    tester.calculateStatistics(row, 0, index, column),
-                    table.loc[name, spec],
-                )
-                mark = {-1: "v", 0: " ", 1: "*"}[paired.differencesSignificance]
-                assert own.fillna(" ")["mark"] == mark
-                assert own["p"] == pytest.approx(paired.differencesProbability, abs=1e-6)
-                assert 100 * own["std"] == pytest.approx(paired.yStats.stdDev)
-                marks.add(mark)
+    for results, base in itertools.product((theirs, weka.instances(tmp_path / "ours.arff")), (0, 1)):
+        table = result.using(baseline=specs[base]).table("experimenter").fillna({"mark": " "})
+        tester, column = weka.corrected_t_tester(results), results.attribute("Percent_correct").index()
+        for own in table[table["classifier"] != specs[base]].itertuples():
+            row = next(each for each in results if each.stringValue(0) == own.dataset)
+            paired = tester.calculateStatistics(row, base, specs.index(own.classifier), column)
+            assert own.mark == {-1: "v", 0: " ", 1: "*"}[paired.differencesSignificance]
+            assert own.p == pytest.approx(paired.differencesProbability, abs=1e-6)
+            assert 100 * own.std == pytest.approx(paired.yStats.stdDev)
+            marks.add(own.mark)
     assert marks == {"v", " ", "*"}
 
 

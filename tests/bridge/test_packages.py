@@ -90,14 +90,14 @@ def test_explorer_menu_opens_the_triangle(program, arffs, home, tmp_path):
     )
     assert "Entropy Modulated Accuracy" in driven.stdout, driven.stderr
     page = Path(urlparse((tmp_path / "opened").read_text().split()[-1]).path)
-    assert "OneR on sample" in page.read_text()
+    assert "NaiveBayes on sample" in page.read_text()
     points, ours = (
         wb.triangle(page.with_name("graph.arff")).points,
-        wb.compare(arffs["weighted"], ["J48", "OneR"]).scores(),
+        wb.compare(arffs["weighted"], ["J48", "NaiveBayes"]).scores(),
     )
     assert [(p.classifier, p.options) for p in points] == [
         ("J48", "-C 0.25 -M 2"),
-        ("OneR", "-B 6"),
+        ("NaiveBayes", ""),
     ]
     for name in [*SIX, "accuracy"]:
         assert [point.score(name) for point in points] == pytest.approx(ours[name].tolist())

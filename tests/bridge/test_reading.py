@@ -70,6 +70,8 @@ SAME = {
     "padded title": f"Tiles,,,\nExported:,2024-01-05,,\n,,,\n{CLEAN}",
     "excel's sep line": "sep=;\n" + CLEAN.replace(",", ";"),
     "comments": f"# tiles\n# width, depth\n{CLEAN}",
+    "column groups": f"Size,,Kind,\n{CLEAN}",
+    "total row": f"{CLEAN}Total,300.5,,\n",
     "no header": BODY,
     "trailing separator": CLEAN.replace("\n", ",\n"),
     "trailing separator in rows": HEAD + "\n" + BODY.replace("\n", ",\n"),
@@ -104,7 +106,8 @@ def test_zip_workbook_and_parquet(tmp_path):
     with pd.ExcelWriter(tmp_path / "two.xlsx") as book:
         FRAME[:9].to_excel(book, sheet_name="Old", index=False)
         FRAME.to_excel(book, sheet_name="New", index=False)
-    with pytest.raises(wb.InputError, match=r"Old, New.*--sheet"):
+        pd.DataFrame(["Measured in May"]).to_excel(book, sheet_name="Read me", index=False)
+    with pytest.raises(wb.InputError, match=r"Old, New\. .*--sheet"):
         prepared(tmp_path / "two.xlsx")
     assert len(prepared(tmp_path / "two.xlsx", sheet="new").data) == 60
 
@@ -160,6 +163,15 @@ def test_column_types(read, values, kind, expected):
     data = read(with_column(values)).data
     assert data.attributes[0].kind == kind
     np.testing.assert_array_equal(data.values[: len(values), 0], expected)
+
+
+def test_open_quote_loses_no_rows(read):
+    with pytest.raises(wb.InputError, match="line 62: a quote is opened and never closed"):
+        read(f'{CLEAN}1,2,clay,"grün\n{BODY}')
+
+
+def test_quantities_with_units_are_noted(read):
+    assert "50 different labels" in read(with_column([f"{n}.5 kg" for n in range(50)])).notes[0]
 
 
 def test_whole_number_labels(read):

@@ -1,5 +1,6 @@
 """From rows of text to a table: where the data starts, and whether it has a header."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -19,6 +20,7 @@ Row = tuple[int, list[str]]
 _SAMPLE_ROWS = 500
 _CELLS_AT_ONCE = 200_000
 _MOST_TITLE_ROWS = 30
+_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|average):?", re.IGNORECASE)
 
 
 def tabulate(where: str, rows: Iterable[Row], preparation: Preparation) -> Table:
@@ -44,6 +46,10 @@ def tabulate(where: str, rows: Iterable[Row], preparation: Preparation) -> Table
     while len(names) > width and not names[-1]:
         names.pop()
     lines, cells = _gather(where, chain(sample, stream), column_names(names))
+    total = next(filter(_TOTAL.fullmatch, cells[-1].tolist()), None)
+    if total and len(cells) > 1 and np.count_nonzero(cells == total) == 1:
+        notes.append(f"passed over the '{total}' row in line {lines[-1]}.")
+        lines, cells = lines[:-1], cells[:-1]
     used = [i for i, name in enumerate(names) if name or (cells[:, i] != "").any()]
     titled = column_names(names[i] for i in used)
     columns = [Column(name, cells[:, i]) for name, i in zip(titled, used, strict=True)]
@@ -73,9 +79,15 @@ def _count_titles(sample: list[Row], width: int) -> int:
             count = place + 1
         elif len(filled) >= usual:
             break
-        elif sample[place + 1][0] > line + 1:  # An empty row closes a block of export details.
-            count = place + 1
+        elif sample[place + 1][0] > line + 1 or _is_plainly_header(sample[place + 1][1], sample):
+            count = place + 1  # Export details before an empty row, or names of column groups.
     return count
+
+
+def _is_plainly_header(cells: list[str], sample: list[Row]) -> bool:
+    """Whether a row has a word in every column, in a table that holds numbers."""
+    words = all(not means_no_number(cell) and not _is_value(cell) for cell in cells)
+    return words and any(map(_is_value, sample[-1][1]))
 
 
 def _is_value(text: str) -> bool:

@@ -130,6 +130,13 @@ def _is_useful(column: Column, table: Table, notes: list[str]) -> bool:
             f"the likely {kind or 'row counter'} '{name}' is learned from, and can give the class "
             f"away. To leave it out, use --ignore '{name}'."
         )
+    elif column.attribute and column.attribute.kind == "nominal" and table.declared is None:
+        labels = column.attribute.labels
+        if len(labels) > max(len(column.cells) / 2, 20):
+            notes.append(
+                f"'{name}' is read as {len(labels)} different labels, such as '{labels[0]}'. If they "
+                f"are quantities, leave only the number; if names, use --ignore '{name}'."
+            )
     return True
 
 

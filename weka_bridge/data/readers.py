@@ -6,6 +6,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import astuple
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -101,19 +102,24 @@ def delimited_rows(text: str, where: str, separator: str | None = None) -> Itera
     if not (separator or dialect):
         raise InputError(f"Cannot tell what divides the cells of {where}. Name the --separator.")
     reader = csv.reader(
-        io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline=""),
+        chain(io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline=""), ["\n"]),
         delimiter=separator or (dialect and dialect.delimiter) or ",",
         quotechar=(dialect and dialect.quotechar) or '"',
-        escapechar=(dialect and dialect.escapechar) or None,
+        escapechar="\\" if dialect and dialect.escapechar == "\\" else None,
         skipinitialspace=True,
     )
+    # Each row waits for the next. The empty line added above must come out last, unless an open
+    # quote has swallowed it along with the rest of the file.
+    waiting: Row = (1, [])
     line = 1
     try:
         for cells in reader:
-            yield line, cells
-            line = reader.line_num + 1
+            yield waiting
+            waiting, line = (line, cells), reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{where}, line {line}: {error}. Is a quote left open?") from None
+    if waiting[1]:
+        raise InputError(f"{where}, line {waiting[0]}: a quote is opened and never closed.")
 
 
 def unguarded(table: Table) -> Table:
@@ -126,7 +132,7 @@ def unguarded(table: Table) -> Table:
 
 
 def read_workbook(content: bytes, where: str, preparation: Preparation) -> Table:
-    """The only sheet that holds anything, or the chosen one."""
+    """The only sheet that holds a table, or the chosen one."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -135,7 +141,8 @@ def read_workbook(content: bytes, where: str, preparation: Preparation) -> Table
         if preparation.sheet is not None:
             names = [choose(preparation.sheet, names, f"sheet in {where} named")]
         opened = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
-        sheets = [sheet for sheet in opened if sheet.height]
+        # A sheet of one column holds remarks, not data.
+        sheets = [sheet for sheet in opened if sheet.width > 1]
     except CalamineError as error:
         raise InputError(f"Cannot read {where} as a workbook: {error}.") from None
     if len(sheets) > 1:
