@@ -1,6 +1,7 @@
-"""What a competent user of python-weka-wrapper3 writes: peer.py script|experimenter REPEATS NAMES FILE...
+"""What a competent user of python-weka-wrapper3 writes.
 
-It prints the accuracy and the RMSE of each data set and classifier.
+peer.py script|experimenter REPEATS NAMES FILE...
+The script prints the accuracy and the RMSE of each data set and classifier.
 """
 
 import logging

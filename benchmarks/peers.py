@@ -49,7 +49,9 @@ class Work:
         table = csv.DictReader(timed([*self.ours, "--format", "csv"]).output.splitlines())
         ours = [[float(row["accuracy"]), float(row["rmse"])] for row in table]
         np.testing.assert_allclose(ours, np.loadtxt(theirs[0].output.splitlines()), rtol=1e-12)
-        busy, peers = (statistics.median(t.cpu_seconds / t.seconds for t in ts) for ts in (mine, theirs))
+        busy, peers = (
+            statistics.median(t.cpu_seconds / t.seconds for t in ts) for ts in (mine, theirs)
+        )
         print(f"  same answers; cores busy: ours {busy:.2f}, peer {peers:.2f}")
         return statistics.median(each.seconds for each in theirs)
 
@@ -57,7 +59,9 @@ class Work:
         setup = Setup.find(Path())
         java = [setup.executable, "-cp", os.pathsep.join(setup.classpath)]
         runs = itertools.product(self.names, self.files, range(1, self.repeats + 1))
-        commands = [[*java, name, "-t", file, "-s", seed, "-p", 0, "-v", "-o"] for name, file, seed in runs]
+        commands = [
+            [*java, name, "-t", file, "-s", seed, "-p", 0, "-v", "-o"] for name, file, seed in runs
+        ]
         print(f"  Weka's command line, once: {sum(timed(each).seconds for each in commands):.1f} s")
         print(f"  Weka's Experimenter, once: {timed(self.peer('experimenter')).seconds:.1f} s")
 
@@ -72,7 +76,9 @@ def sweep(rounds: int) -> None:
 def memory(_: int) -> None:
     work = Work(TWELVE, FIVE)
     ours, peer = watched(work.ours)[1], watched(work.peer())[1]
-    print(f"Peak memory on the sweep: ours {ours:.0f} MB, peer {peer:.0f} MB, {ours / peer:.2f} of it")
+    print(
+        f"Peak memory on the sweep: ours {ours:.0f} MB, peer {peer:.0f} MB, {ours / peer:.2f} of it"
+    )
 
 
 REPEATED = (["nursery", "car", "tic-tac-toe", "credit-g"], FIVE[:2], 10)
@@ -109,8 +115,9 @@ def live(rounds: int) -> None:
         inside.append(10 * sum(model.train_seconds + model.test_seconds for model in models))
     ratios = np.divide(walls, inside)
     print(
-        f"compare in a live process: the second call {walls[0]:.3f} s, {ratios[0]:.2f} of Weka's own "
-        f"time; median of {len(walls)} calls {np.median(walls):.3f} s, {np.median(ratios):.2f}"
+        f"compare in a live process: the second call {walls[0]:.3f} s, {ratios[0]:.2f} of "
+        f"Weka's own time; median of {len(walls)} calls "
+        f"{np.median(walls):.3f} s, {np.median(ratios):.2f}"
     )
 
 
@@ -120,7 +127,9 @@ def metrics(rounds: int) -> None:
 
     random, n, labels = np.random.default_rng(0), 1_000_000, tuple("abcde")
     actual = random.integers(5, size=n)
-    answers = [np.where(random.random(n) < 0.7, actual, random.integers(5, size=n)) for _ in range(5)]
+    answers = [
+        np.where(random.random(n) < 0.7, actual, random.integers(5, size=n)) for _ in range(5)
+    ]
 
     def ours() -> list[float]:
         each = [Predictions.of(labels, actual, predicted) for predicted in answers]
@@ -138,7 +147,12 @@ def metrics(rounds: int) -> None:
         return [*np.ravel(scores), *(mcnemar(table, exact=True)[1] for table in tables)]
 
     np.testing.assert_allclose(ours(), peer(), rtol=1e-8)
-    side_by_side("Metrics of 5 × 1,000,000 predictions", lambda: stopwatch(ours), lambda: stopwatch(peer), rounds)
+    side_by_side(
+        "Metrics of 5 × 1,000,000 predictions",
+        lambda: stopwatch(ours),
+        lambda: stopwatch(peer),
+        rounds,
+    )
 
 
 def start(rounds: int) -> None:
@@ -165,5 +179,7 @@ def dask(rounds: int) -> None:
         outputs.add(timing.output)
         return timing.seconds
 
-    side_by_side("Two Dask workers against one", lambda: with_workers(2), lambda: with_workers(1), rounds)
+    side_by_side(
+        "Two Dask workers against one", lambda: with_workers(2), lambda: with_workers(1), rounds
+    )
     assert len(outputs) == 1, "the answers differ"

@@ -59,10 +59,12 @@ def stopwatch(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def side_by_side(title: str, ours: Callable[[], float], peer: Callable[[], float], rounds: int) -> None:
+def side_by_side(
+    title: str, ours: Callable[[], float], peer: Callable[[], float], rounds: int
+) -> None:
     """Alternate the two, and print their medians and the median of the ratios."""
     pairs = [(ours(), peer()) for _ in range(rounds)]
     own, other = map(statistics.median, zip(*pairs, strict=True))
     ratios = [theirs / mine for mine, theirs in pairs]
-    spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
-    print(f"{title}: ours {own:.3f} s, peer {other:.3f} s, {statistics.median(ratios):.2f}× ({spread})")
+    ratio = f"{statistics.median(ratios):.2f}× ({min(ratios):.2f} to {max(ratios):.2f})"
+    print(f"{title}: ours {own:.3f} s, peer {other:.3f} s, {ratio}")

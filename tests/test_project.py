@@ -24,7 +24,11 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def imports(folder):
-    nodes = (node for file in (ROOT / folder).rglob("*.py") for node in ast.walk(ast.parse(file.read_text("utf-8"))))
+    nodes = (
+        node
+        for file in (ROOT / folder).rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_text("utf-8")))
+    )
     names = set()
     for node in nodes:
         if isinstance(node, ast.Import):
@@ -35,7 +39,16 @@ def imports(folder):
 
 
 def test_imports_run_one_way():
-    outside_world = {"weka_bridge", "jpype", "weka", "subprocess", "pathlib", "os", "sys", "logging"}
+    outside_world = {
+        "weka_bridge",
+        "jpype",
+        "weka",
+        "subprocess",
+        "pathlib",
+        "os",
+        "sys",
+        "logging",
+    }
     assert imports("metrics") & (outside_world | {"weka_plugins", "matplotlib"}) == set()
     assert imports("plugins") & outside_world == set()
     assert {"weka_metrics", "weka_plugins"} < imports("weka_bridge")
@@ -61,7 +74,11 @@ def test_docs_name_every_option_metric_and_table():
     manual = "".join(page.read_text("utf-8") for page in PAGES).replace("-", "_")
     names = [*names_of(Preparation, Protocol, Execution, Judging), *METRICS, *views.VIEWS]
     assert [name for name in names if not re.search(rf"`_*{name}\b", manual)] == []
-    assert set(re.findall(r"\w+", arguments._TABLES)) >= set(views.VIEWS) - {"printed", "agreement", "claims"}
+    assert set(re.findall(r"\w+", arguments._TABLES)) >= set(views.VIEWS) - {
+        "printed",
+        "agreement",
+        "claims",
+    }
     for page in PAGES:
         links = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text("utf-8"))
         assert [link for link in links if not (page.parent / link).exists()] == []
@@ -100,15 +117,24 @@ def test_example_study(mirror):
 
 @pytest.mark.parametrize(
     ("script", "expected"),
-    [("accuracy_paradox.py", r"ZeroR +0.980 +0.0+ +0.500 +0.000"), ("scikit_learn_joins.py", "LDA is the most accurate")],
+    [
+        ("accuracy_paradox.py", r"ZeroR +0.980 +0.0+ +0.500 +0.000"),
+        ("scikit_learn_joins.py", "LDA is the most accurate"),
+    ],
 )
 def test_example_scripts(tmp_path, script, expected):
-    done = subprocess.run([sys.executable, ROOT / "examples" / script], cwd=tmp_path, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, ROOT / "examples" / script], cwd=tmp_path, capture_output=True, text=True
+    )
     assert re.search(expected, done.stdout), done.stderr
 
 
 def test_in_a_jupyter_kernel(tmp_path):
-    cells = ["import weka_bridge as wb\nresult = wb.compare('iris', cache=False)\nresult", "result.triangle()", "result.graph()"]
+    cells = [
+        "import weka_bridge as wb\nresult = wb.compare('iris', cache=False)\nresult",
+        "result.triangle()",
+        "result.graph()",
+    ]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
     table, figure, page = (cell.outputs[-1].data for cell in notebook.cells)

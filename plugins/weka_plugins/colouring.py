@@ -16,7 +16,7 @@ _COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#
 _SHAPES = (
     *(("o", "circle"), ("s", "square"), ("D", "diamond"), ("^", "triangle-up")),
     *(("v", "triangle-down"), ("P", "cross"), ("X", "x"), ("p", "pentagon")),
-*(("*", "star"), ("h", "hexagon")),
+    *(("*", "star"), ("h", "hexagon")),
 )
 _MOST_IN_LEGEND = 20
 

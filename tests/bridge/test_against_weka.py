@@ -173,9 +173,14 @@ def test_ten_by_ten_study_equals_the_experimenter(weka, arffs, tmp_path):
             weka.column(theirs, column), abs=1e-6
         )
     marks = set()
-    for results, base in itertools.product((theirs, weka.instances(tmp_path / "ours.arff")), (0, 1)):
+    for results, base in itertools.product(
+        (theirs, weka.instances(tmp_path / "ours.arff")), (0, 1)
+    ):
         table = result.using(baseline=specs[base]).table("experimenter").fillna({"mark": " "})
-        tester, column = weka.corrected_t_tester(results), results.attribute("Percent_correct").index()
+        tester, column = (
+            weka.corrected_t_tester(results),
+            results.attribute("Percent_correct").index(),
+        )
         for own in table[table["classifier"] != specs[base]].itertuples():
             row = next(each for each in results if each.stringValue(0) == own.dataset)
             paired = tester.calculateStatistics(row, base, specs.index(own.classifier), column)

@@ -148,7 +148,7 @@ def test_openml_suite_with_a_busy_server_and_each_error(server):
         }
         return json.dumps({"data_set_description": about | more}).encode()
 
-    xml = b"<oml:error><oml:code>112</oml:code><oml:message>No access granted</oml:message></oml:error>"
+    xml = b"<oml:error><oml:code>112</oml:code><oml:message>No access</oml:message>"
     server.replies |= {
         f"{api}/study/99": json.dumps({"study": {"data": {"data_id": [*"123456"]}}}).encode(),
         f"{api}/data/1": [

@@ -72,8 +72,8 @@ def test_text_has_scores_arrows_and_a_verdict(cli):
     assert "NaiveBayes 75.40% 0.3813 0.4201 0.5821 0.5361" in text
     assert "J48 ↑ 3.32*" in text
     assert (
-        "On this split, NaiveBayes is the most accurate (75.40%). Significant: NaiveBayes beats J48."
-        in text
+        "On this split, NaiveBayes is the most accurate (75.40%). "
+        "Significant: NaiveBayes beats J48." in text
     )
     assert outcome.err == "credit-g: 1000 rows, 20 attributes, class 'class' with 2 labels\n"
 
@@ -126,7 +126,7 @@ def test_listings(cli):
 
 
 def test_python_errors_share_a_base_and_suggest():
-    with pytest.raises(wb.WekaBridgeError, match="Unknown option 'fold'. Did you mean folds"):
+    with pytest.raises(wb.WekaBridgeError, match=r"Unknown option 'fold'\. Did you mean folds"):
         wb.compare("iris", fold=5)
 
 

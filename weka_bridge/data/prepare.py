@@ -134,8 +134,8 @@ def _is_useful(column: Column, table: Table, notes: list[str]) -> bool:
         labels = column.attribute.labels
         if len(labels) > max(len(column.cells) / 2, 20):
             notes.append(
-                f"'{name}' is read as {len(labels)} different labels, such as '{labels[0]}'. If they "
-                f"are quantities, leave only the number; if names, use --ignore '{name}'."
+                f"'{name}' is read as {len(labels)} different labels, such as '{labels[0]}'. "
+                "If they are quantities, leave only the number; if names, use --ignore."
             )
     return True
 
