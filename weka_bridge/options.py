@@ -11,6 +11,16 @@ from weka_metrics.errors import InputError, suggestion
 
 T = TypeVar("T")
 DEFAULT_CLASSIFIERS = ("J48", "NaiveBayes", "IBk", "JRip", "KStar")
+SCORE_READING = (
+    "target",
+    "ignore",
+    "keep",
+    "skip_lines",
+    "separator",
+    "decimal",
+    "encoding",
+    "sheet",
+)
 TWO_THIRDS = 200 / 3
 
 

@@ -73,7 +73,7 @@ def designs(protocol: Protocol, train: Prepared, all_rows: int, name: str) -> li
         split = Split.of(rows, np.arange(len(rows), all_rows))
         return [fixed("a supplied test set", "mcnemar", [[split]])]
     if kind == "training_set":
-        return [fixed("the training set (optimistic)", None, [[Split.of(rows, rows)]])]
+        return [fixed("scores on the training set", None, [[Split.of(rows, rows)]])]
     if kind == "cv":
         return [_outside(protocol.cv, train)]
     if kind in ("holdout", "split_percentage"):
@@ -110,7 +110,7 @@ def _cross_validation(protocol: Protocol, train: Prepared, name: str) -> Design:
     rare = [train.data.target.labels[i] for i in np.flatnonzero((counts > 0) & (counts < folds))]
     if rare and not protocol.leave_one_out:
         design.notes.append(
-            f"class {quoted(rare)} has fewer rows than the {folds} folds, so some folds test none."
+            f"fewer rows than the {folds} folds have class {quoted(rare)}, so some folds test none."
         )
     return design
 

@@ -36,12 +36,13 @@ def bootstrap(
 def chance_level(predictions: Predictions, *, seed: int = 1) -> dict[str, float]:
     """Mean EMA and NIT when the answers are shuffled among the rows."""
     p, k = predictions.select(predictions.classified), len(predictions.labels)
-    if not 0 < p.count(p.classified) <= (_MOST_SHUFFLED_ROWS if p.tallied else np.inf):
+    rows = p.count(p.classified)
+    if not rows or (p.tallied and (rows > _MOST_SHUFFLED_ROWS or (p.weight % 1).any())):
         return {"ema_chance": np.nan, "nit_chance": np.nan}
     # A fixed starting order makes the figure independent of how the rows were stored.
     order = np.lexsort((p.weight, p.predicted, p.actual))
     if p.tallied:
-        order = np.repeat(order, np.ceil(p.weight[order]).astype(int))
+        order = np.repeat(order, p.weight[order].astype(int))
     actual, predicted, n = p.actual[order], p.predicted[order], len(order)
     weight = np.ones(n) if p.tallied else p.weight[order]
     generator, width = np.random.default_rng(seed), (k + 1) ** 2

@@ -56,6 +56,10 @@ def metric_value(metric: str, value: float) -> str:
     return percent(value) if METRICS[metric].percent else fixed(value)
 
 
+def plural(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
 def listing(names: list[str]) -> str:
     """`a, b and c`."""
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -18,6 +18,7 @@ _SHAPES = (
     *(("v", "triangle-down"), ("P", "cross"), ("X", "x"), ("p", "pentagon")),
     *(("*", "star"), ("h", "hexagon")),
 )
+DISTINCT_COLOURS, DISTINCT_SHAPES = len(_COLOURS), len(_SHAPES)
 _MOST_IN_LEGEND = 20
 
 

@@ -13,7 +13,7 @@ Line = tuple[XY, XY]
 HEIGHT = math.sqrt(3) / 2
 X_RANGE, Y_RANGE = (-0.13, 1.13), (-0.15, HEIGHT + 0.08)
 OUTLINE = [(0.0, 0.0), (1.0, 0.0), (0.5, HEIGHT), (0.0, 0.0)]
-_LABEL_GAP = 0.04  # A name needs this much room to the next baseline.
+_LABEL_GAP = 0.06  # A name needs this much room to the next baseline.
 
 
 class Label(NamedTuple):
@@ -94,4 +94,4 @@ def baseline_labels(points: Sequence[Point]) -> Iterator[Label]:
             if middle + reach < 0.97 - level and all(abs(mi - middle) > reach for mi in near)
         )
         if following - level >= _LABEL_GAP and (middle := next(free, None)):
-            yield Label(text, place(Coordinates(level + 0.02, middle, 0)), 60, name)
+            yield Label(text, place(Coordinates(level + 0.018, middle, 0)), 60, name)

@@ -12,13 +12,38 @@ from weka_plugins.data_formats import csv_cell, csv_lines
 
 COLUMNS = ("dataset", "classifier", "repeat", "fold", "row", "actual", "predicted", "weight")
 PROBABILITY_PREFIX = "p_"
+NO_TEST = "none"
 _ROWS_AT_ONCE = 100_000
+
+
+def usual_test(repeats: int) -> str:
+    """The test that predictions get when nothing else is known of their protocol."""
+    return "mcnemar" if repeats == 1 else "corrected_t"
+
+
+def _needs_protocol(run: Run) -> bool:
+    """Whether the usual columns would lead `score` to another test than the run's own."""
+    for problem in run.problems:
+        for cell in list(problem.cells.values())[:1]:
+            first = cell.repeats[0]
+            if problem.test != usual_test(len(cell.repeats)):
+                return True
+            on_other_folds = (first.fold.max() - 1) * len(first.fold)
+            sizes = first.train_sizes
+            if (
+                problem.test == "corrected_t"
+                and sizes is not None
+                and sizes.sum() != on_other_folds
+            ):
+                return True
+    return False
 
 
 def header(run: Run) -> list[str]:
     """The fixed columns, then a probability for each label of any data set."""
-    labels = (label for problem in run.problems for label in problem.labels)
-    return [*COLUMNS, *(PROBABILITY_PREFIX + label for label in dict.fromkeys(labels))]
+    labels = dict.fromkeys(label for problem in run.problems for label in problem.labels)
+    protocol = ["n_train", "verdict_test"] * _needs_protocol(run)
+    return [*COLUMNS, *(PROBABILITY_PREFIX + label for label in labels), *protocol]
 
 
 def pieces(run: Run, text: Callable[[str], str] = str) -> Iterator[dict[str, NDArray[Any]]]:
@@ -35,7 +60,10 @@ def pieces(run: Run, text: Callable[[str], str] = str) -> Iterator[dict[str, NDA
             if p.probabilities is not None:
                 names = (PROBABILITY_PREFIX + label for label in problem.labels)
                 columns.update(zip(names, p.probabilities.T, strict=True))
-            yield columns
+            if p.train_sizes is not None:
+                columns["n_train"] = p.train_sizes[p.fold - 1]
+            test = np.array(problem.test or NO_TEST, object)
+            yield columns | {"verdict_test": np.broadcast_to(test, len(p.row))}
 
 
 def csv_parts(run: Run) -> Iterator[str]:

@@ -88,5 +88,8 @@ def _latex_table(table: Table) -> str:
     header, *rows = (" & ".join(row) + r" \\" for row in _aligned(table, escaping.for_latex))
     columns = "".join("r" if table.is_numeric(i) else "l" for i in range(len(table.header)))
     body = [r"\hline", header, r"\hline", *rows, r"\hline"]
-    opening = [r"\begin{center}\small", rf"\begin{{tabular}}{{{columns}}}"]
+    opening = [
+        r"\begin{center}\footnotesize\setlength{\tabcolsep}{3pt}",
+        rf"\begin{{tabular}}{{{columns}}}",
+    ]
     return "\n".join([*opening, *body, r"\end{tabular}", r"\end{center}"])

@@ -18,7 +18,25 @@ from weka_plugins.blocks import (
     metric_value,
     p_value,
 )
-from weka_plugins.comparison_blocks import TEST_NAMES
+from weka_plugins.comparison_blocks import TEST_NAMES, shown
+
+
+def by_dataset(analysis: Analysis) -> list[Block]:
+    """The chosen metric in one table, with a row per data set."""
+    metric, names = analysis.settings.metric, analysis.run.classifiers
+    rows = [
+        [
+            p.name,
+            *(shown(analysis, p.cells[n], metric) if n in p.cells else "no result" for n in names),
+        ]
+        for p in analysis.run.problems
+    ]
+    caption = "Pooled over all tested rows, and averaged over any repeats."
+    caption += " † Flattered by unclassified rows." * any("†" in c for row in rows for c in row[1:])
+    return [
+        Heading(f"{METRICS[metric].title} by data set"),
+        Table(["Data set", *names], rows, caption),
+    ]
 
 
 def experimenter(analysis: Analysis) -> list[Block]:
@@ -52,7 +70,7 @@ def experimenter(analysis: Analysis) -> list[Block]:
         "in Weka's Experimenter). The last line counts only the pairs that could be tested."
     )
     caption += " † Flattered by unclassified rows." * any("†" in c for row in rows for c in row[1:])
-    title = f"{metric.title}{' (%)' * metric.percent} by data set"
+    title = f"{metric.title}{' (%)' * metric.percent} of single splits"
     return [Heading(title), Table(["Data set", *names], rows, caption)]
 
 

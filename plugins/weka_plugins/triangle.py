@@ -40,13 +40,23 @@ def triangle(
     figure.set_layout_engine("none")
     axes.set_position((0, 0, 1, 1))
     _draw_frame(axes)
+    marks = {}
     if colour in CATEGORIES:
         marks = colouring.marks(getattr(point, colour) for point in points)
-        each = [marks[getattr(point, colour)] for point in points]
-        colours, shapes = [m.colour for m in each], [m.matplotlib_shape for m in each]
-        legend = [_key(name, m.matplotlib_shape, m.colour) for name, m in marks.items()]
+        colours = [marks[getattr(point, colour)].colour for point in points]
     else:
-        colours, shapes, legend = _colour_bar(figure, axes, points, colour), ["o"] * len(points), []
+        colours = _colour_bar(figure, axes, points, colour)
+    # While colour alone can tell its groups apart, shape is free to show the other kind of group.
+    other = "classifier" if colour == "dataset" else "dataset"
+    forms = colouring.marks(getattr(point, other) for point in points)
+    if len(marks) <= colouring.DISTINCT_COLOURS and 1 < len(forms) <= colouring.DISTINCT_SHAPES:
+        shapes = [forms[getattr(point, other)].matplotlib_shape for point in points]
+        legend = [_key(name, "o", mark.colour) for name, mark in marks.items()]
+        shape_keys = [_key(name, form.matplotlib_shape, MUTED) for name, form in forms.items()]
+    else:
+        shapes = [marks[getattr(p, colour)].matplotlib_shape if marks else "o" for p in points]
+        legend = [_key(name, mark.matplotlib_shape, mark.colour) for name, mark in marks.items()]
+        shape_keys = []
     keys = _draw_points(axes, points, np.array(colours), np.array(shapes), split)
     if baseline:
         keys.append(_draw_baselines(axes, points))
@@ -56,8 +66,10 @@ def triangle(
         "labelcolor": INK,
         "alignment": "left",
     }
-    if keys:
-        figure.legend(handles=keys, loc="upper left", bbox_to_anchor=(0.02, 0.97), **style)
+    if keys := shape_keys + keys:
+        # Anchored by its right edge, so that long names grow away from the triangle.
+        edge = 0.33 if len(keys) <= 6 else 0.2
+        figure.legend(handles=keys, loc="upper right", bbox_to_anchor=(edge, 0.97), **style)
     if legend:
         # A short legend fits beside the apex; a long one stands outside the triangle's width.
         corner = (0.76, 0.97) if len(legend) <= 7 else (0.97, 0.97)

@@ -89,6 +89,7 @@ VIEWS = {
     "intervals": View(_each(cell_records.intervals), _sections(details.intervals)),
     "models": View(_each(cell_records.models), _sections(details.models)),
     "folds": View(_each(cell_records.fold_scores), _sections(details.folds)),
+    "by_dataset": View(_each(cell_records.scores), sweep_blocks.by_dataset),
     "experimenter": View(_each(pairs.experimenter), sweep_blocks.experimenter),
     "ranks": View(lambda analysis: across.standings(analysis).ranks, sweep_blocks.ranks),
     "friedman": View(lambda analysis: across.standings(analysis).friedman, sweep_blocks.ranks),

@@ -164,7 +164,7 @@ def test_openml_suite_with_a_busy_server_and_each_error(server):
         "/m.arff": lambda reply: reply.send(200, gzip.compress(arff), Content_Encoding="gzip"),
     }
     result = wb.compare("openml:cc18", "J48")
-    assert result.run.problems[0].reading == "90 rows, 1 attributes, class 'colour' with 15 labels"
+    assert result.run.problems[0].reading == "90 rows, 1 attribute, class 'colour' with 15 labels"
     causes = [
         "111: Unknown dataset",
         "112: No access",

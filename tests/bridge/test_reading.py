@@ -72,6 +72,7 @@ SAME = {
     "comments": f"# tiles\n# width, depth\n{CLEAN}",
     "column groups": f"Size,,Kind,\n{CLEAN}",
     "total row": f"{CLEAN}Total,300.5,,\n",
+    "header twice": CLEAN.replace("\n", f"\n{HEAD}\n", 1),
     "no header": BODY,
     "trailing separator": CLEAN.replace("\n", ",\n"),
     "trailing separator in rows": HEAD + "\n" + BODY.replace("\n", ",\n"),
@@ -167,7 +168,37 @@ def test_column_types(read, values, kind, expected):
 
 def test_open_quote_loses_no_rows(read):
     with pytest.raises(wb.InputError, match="line 62: a quote is opened and never closed"):
-        read(f'{CLEAN}1,2,clay,"grün\n{BODY}')
+        read(f'{CLEAN}1,2,clay,"grün\n1,2,clay,grün')
+    with pytest.raises(
+        wb.InputError, match="line 62: a quote opens here and encloses 60 whole rows"
+    ):
+        read(f'{CLEAN}1,2,",grün\n{BODY}1,2,",grün\n')
+
+
+def test_thousands_beside_whole_numbers_are_not_guessed(read):
+    content = "income;c\n" + "500;low\n2.101;high\n" * 5
+    with pytest.raises(wb.InputError, match=r"'2\.101' could be 2\.101 or 2101"):
+        read(content)
+    assert read(content, decimal=",").data.values[1, 0] == 2101
+
+
+def test_classes_that_differ_only_in_case(read):
+    content = with_column(["lo", "hi", "Lo", "Hi"])
+    with pytest.raises(wb.InputError, match="--fold-case"):
+        read(content, target="extra")
+    assert len(read(content, target="extra", nominal="extra").data.target.labels) == 4
+
+
+def test_pairs_that_would_mislead():
+    x, y = FRAME.drop(columns="grade"), FRAME["grade"]
+    for pair, message in (
+        ((FRAME, y), "still holds"),
+        ((x[::-1], y), "different orders"),
+        (([[1, 2], [3]], [0, 1]), "differ in length"),
+    ):
+        with pytest.raises(wb.InputError, match=message):
+            prepared(pair)
+    assert wb.compare((x, y), "IBk", test=(x, y.to_numpy())).scores()["accuracy"][0] == 1
 
 
 def test_quantities_with_units_are_noted(read):

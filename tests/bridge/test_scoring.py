@@ -105,3 +105,64 @@ def test_outside_model_joins_a_result(iris):
     )
     pair = wb.score([iris, outside]).mcnemar().query("a == 'IBk' and b == 'copy'").iloc[0]
     assert (pair["n_sf"], pair["n_fs"], pair["p_exact"]) == (0, 0, 1)
+
+
+@pytest.mark.parametrize(
+    "protocol",
+    [
+        {"training_set": True},
+        {"five_by_two": True},
+        {"holdout": 66, "repeats": 3},
+        {"group": "stuff", "folds": 2},
+    ],
+)
+def test_predictions_keep_their_protocols_test(protocol, tmp_path):
+    result = wb.compare(samples.frame(), ["ZeroR", "IBk"], **protocol)
+    result.save_predictions(tmp_path / "p.csv")
+    pd.testing.assert_frame_equal(wb.score(tmp_path / "p.csv").verdicts(), result.verdicts())
+
+
+def test_matrices_as_people_write_them(tmp_path):
+    truth, answer = (
+        np.repeat(["y", "n", "y", "n"], [40, 45, 10, 5]),
+        np.repeat(["y", "n", "n", "y"], [40, 45, 10, 5]),
+    )
+    with_totals = pd.crosstab(truth, answer, margins=True)
+    with_totals.to_excel(tmp_path / "totals.xlsx")
+    (tmp_path / "turned.csv").write_text("predicted/actual,y,n\ny,40,5\nn,10,45\n")
+    for source in (with_totals, *tmp_path.iterdir()):
+        scores = wb.score(source, positive="y").scores().iloc[0]
+        assert scores[["n", "k", "accuracy", "sensitivity"]].tolist() == [100, 2, 0.85, 0.8]
+    with pytest.raises(wb.InputError, match="share no class label"):
+        wb.score([with_totals, [[40, 10], [5, 45]]])
+    (tmp_path / "german.csv").write_text(";y;n\ny;6.954;46\nn;412;2.588\n")
+    with pytest.raises(wb.InputError, match=r"'6\.954' is ambiguous"):
+        wb.score(tmp_path / "german.csv")
+
+
+def test_answers_that_are_no_class():
+    truth = pd.DataFrame({"actual": ["yes", "no"] * 20})
+    assert wb.score(truth.assign(a=["NA", "no"] * 20)).scores()[["unclassified", "k"]].iloc[
+        0
+    ].tolist() == [20, 2]
+    assert "answers 'maybe' in 1 rows" in wb.score(truth.assign(a=["maybe"] + ["no"] * 39)).notes[0]
+    for answers in (["Yes"] + ["no"] * 39, ["yes", "0"] * 20):
+        with pytest.raises(wb.InputError, match="no row has that class"):
+            wb.score(truth.assign(a=answers))
+    with pytest.raises(wb.InputError, match="true class, y_test or label"):
+        wb.score(pd.DataFrame({"y_test": [0, 1], "label": [0, 1], "a": [0, 1]}))
+
+
+def test_pandas_index_pairs_the_rows(tmp_path):
+    a, b = PLAIN[["truth", "svm"]], PLAIN[["truth", "tree"]].iloc[[5, 1, 4, 3, 2, 0]]
+    a.to_csv(tmp_path / "a.csv")
+    b.to_csv(tmp_path / "b.csv")
+    for sources in ([a, b], sorted(tmp_path.iterdir())):
+        assert wb.score(sources).mcnemar()[["n_sf", "n_fs"]].iloc[0].tolist() == [3, 0]
+
+
+def test_wekas_output_with_labels_that_end_in_a_number(tmp_path):
+    samples.frame(labels=("stage 1", "stage 2")).to_csv(data := tmp_path / "data.csv", index=False)
+    for flags in ([], ["-distribution"]):
+        (tmp_path / "out.txt").write_text(wb.evaluate(["J48", "-t", data, "-p", "1", *flags]))
+        assert wb.score(tmp_path / "out.txt").run.problems[0].labels == ("stage 1", "stage 2")

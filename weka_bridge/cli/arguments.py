@@ -6,12 +6,21 @@ from dataclasses import fields
 from typing import Any, NoReturn
 
 from weka_bridge import __version__
-from weka_bridge.options import Execution, Judging, Preparation, Protocol, flag, switch
+from weka_bridge.options import (
+    SCORE_READING,
+    Execution,
+    Judging,
+    Preparation,
+    Protocol,
+    flag,
+    switch,
+)
 
 _DATA = "a file, a folder, iris, credit-g, uci:NAME, uci:ID, openml:ID or openml:cc18"
 _TABLES = (
     "show these tables in place of the summary: scores, mcnemar, cochran, verdicts, measures, "
-    "classes, confusion, intervals, models, folds, experimenter, ranks, friedman, posthoc, datasets"
+    "classes, confusion, intervals, models, folds, by_dataset, experimenter, "
+    "ranks, friedman, posthoc, datasets"
 )
 _EVALUATE = """\
 Stands in for `java weka.Run`, always with batch training:
@@ -99,9 +108,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     _add_outputs(own)
     _add_options(own, Judging)
-    _add_options(
-        own, Preparation, only=("target", "ignore", "skip_lines", "separator", "encoding", "sheet")
-    )
+    _add_options(own, Preparation, only=SCORE_READING)
 
     own = command("triangle", "Draw the Entropy Triangle")
     own.add_argument(

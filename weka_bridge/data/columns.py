@@ -97,7 +97,7 @@ class Typer:
         if given and sum(map(looks_like_date, given)) >= 0.9 * len(given):
             return self._dates(column)
         labelled = self.labels(column)
-        self._refuse_slips(labelled)
+        self.refuse_slips(labelled, rarer_by=4)
         return labelled
 
     def _read(self, column: Column) -> tuple[Floats, Bools]:
@@ -136,7 +136,7 @@ class Typer:
                 "--nominal for the column."
             )
 
-    def _refuse_slips(self, column: Column) -> None:
+    def refuse_slips(self, column: Column, *, rarer_by: float) -> None:
         """A rare label that is a common one but for case, width or a full stop is a typing slip."""
         assert column.attribute is not None
         labels, known = column.attribute.labels, column.cells[~np.isnan(column.cells)]
@@ -144,7 +144,7 @@ class Typer:
         for index in np.argsort(-counts, kind="stable").tolist():
             plain = unicodedata.normalize("NFKC", labels[index]).casefold().rstrip(".")
             usual = commonest.setdefault(plain, index)
-            if len(plain) > 1 and 4 * counts[index] < counts[usual]:
+            if len(plain) > 1 and index != usual and rarer_by * counts[index] < counts[usual]:
                 raise InputError(
                     f"{self.table.place(int(np.argmax(column.cells == index)), column.name)}: "
                     f"'{labels[index]}' looks like a slip for '{labels[usual]}'. Mend it, merge "

@@ -46,6 +46,10 @@ def tabulate(where: str, rows: Iterable[Row], preparation: Preparation) -> Table
     while len(names) > width and not names[-1]:
         names.pop()
     lines, cells = _gather(where, chain(sample, stream), column_names(names))
+    if header and len(again := np.flatnonzero(cells[:, 0] == names[0])):
+        again = again[(cells[again] == np.array(names, TEXT)).all(axis=1)]
+        notes += [f"passed over the header, which recurs in line {n}." for n in lines[again[:1]]]
+        lines, cells = np.delete(lines, again), np.delete(cells, again, axis=0)
     total = next(filter(_TOTAL.fullmatch, cells[-1].tolist()), None)
     if total and len(cells) > 1 and np.count_nonzero(cells == total) == 1:
         notes.append(f"passed over the '{total}' row in line {lines[-1]}.")
@@ -97,7 +101,7 @@ def _is_value(text: str) -> bool:
 def _has_header(where: str, sample: list[Row], width: int) -> bool:
     """A name stands out from its column: words above numbers, or a word that never recurs."""
     line, first = sample[0]
-    body = [cells for _, cells in sample[1:] if len(cells) == width]
+    body = [cells for _, cells in sample[1:] if len(cells) == width and cells != first]
     if len(first) != width or not body:
         return not any(map(_is_value, first))
     above_values, recurs = [], []

@@ -99,6 +99,9 @@ def _counterparts(train: Prepared, test: Table, notes: list[str]) -> dict[str, C
             found[attribute.name] = alike[0]
     if absent := [a.name for a in train.data.attributes if a.name not in (*found, target)]:
         raise InputError(f"{test.where} lacks the training set's column {quoted(absent)}.")
+    own = next((c for c in test.columns if c.name == test.defaults.get("target")), None)
+    if own and own not in found.values():  # The y of an (X, y) pair, under any name.
+        found.setdefault(target, own)
     if target not in found:
         notes.append(f"the test set has no column '{target}'.")
     return found

@@ -11,6 +11,7 @@ from weka_metrics.arrays import Bools, Floats
 from weka_metrics.errors import InputError
 
 ALWAYS_MISSING = ("", "?")
+_SAMPLE_CELLS = 5000
 _NO_NUMBER = re.compile(
     r"\??|na|n/a|n\.a\.|<na>|nan|null|none|nil|missing|\\n|[-–—.]+|#[a-z/0]+[!?]?", re.IGNORECASE
 )
@@ -58,17 +59,23 @@ def read_numbers(column: Column, mark: str, missing: Iterable[str]) -> tuple[Flo
 
 
 def decimal_mark(table: Table, columns: Iterable[Column]) -> str:
-    """The mark that these columns' own numbers prove. `1,234` with no such proof is refused."""
+    """The mark that these columns' own numbers prove. `1,234` with no such proof is refused.
+
+    So is `1.234` beside whole numbers, where reading it wrongly would change their order.
+    """
     numeric = [c for c in columns if c.attribute is None and mostly_numbers(c.cells[:200].tolist())]
-    if not any((np.strings.find(column.cells, ",") >= 0).any() for column in numeric):
-        return "."
+    commas = any((np.strings.find(column.cells, ",") >= 0).any() for column in numeric)
     proven, doubt = set(), None
     for column in numeric:
-        for text in dict.fromkeys(column.cells.tolist()):
+        texts = dict.fromkeys(column.cells[: None if commas else _SAMPLE_CELLS].tolist())
+        matters = commas or any(text.isdecimal() and len(text) > 1 for text in texts)
+        for text in texts:
             marks = [m for m in ".," if _NOTATIONS[m].fullmatch(text.translate(_SIGNS).strip())]
+            if marks == ["."] and not commas:
+                return "."
             if len(marks) == 1:
                 proven.add(marks[0])
-            elif marks and not doubt and ("," in text or "." in text):
+            elif marks and matters and not doubt and ("," in text or "." in text):
                 doubt = column, text
     if doubt and len(proven) != 1:
         column, text = doubt

@@ -45,16 +45,26 @@ def _read_arrays(x: Any, y: Any) -> Table:
     if hasattr(x, "toarray"):
         limits.check("X", x.shape[0] * x.shape[1], limits.CELLS, "cells")
         x = x.toarray()
-    shape, answers = np.shape(x), np.shape(y)
+    try:
+        shape, answers = np.shape(x), np.shape(y)
+    except ValueError:
+        raise InputError("The rows of X or y differ in length.") from None
     if len(shape) != 2 or answers not in (shape[:1], (*shape[:1], 1)):
         raise InputError(
             f"X must be rows by columns and y one label a row, not {shape}, {answers}."
         )
-    frame = pd.DataFrame(x).reset_index(drop=True)
+    frame, labels = pd.DataFrame(x), pd.DataFrame(y).rename(columns={0: "class"})
     if not isinstance(x, pd.DataFrame):
         frame.columns = pd.Index([f"x{n}" for n in range(1, shape[1] + 1)])
-    labels = pd.DataFrame(y).reset_index(drop=True).rename(columns={0: "class"})
-    return read_frame(pd.concat([frame, labels], axis=1), "(X, y)")
+    elif isinstance(y, pd.Series | pd.DataFrame):
+        if not x.index.equals(y.index) and x.index.isin(y.index).all():
+            raise InputError("X and y have their rows in different orders. Pass y.loc[X.index].")
+        if (name := labels.columns[0]) in x and x[name].equals(labels[name]):
+            raise InputError(f"X still holds the class column '{name}'. Drop it from X.")
+    sides = [side.reset_index(drop=True) for side in (frame, labels)]
+    table = read_frame(pd.concat(sides, axis=1), "(X, y)")
+    table.defaults = {"target": table.names[-1]}
+    return table
 
 
 def _column(name: str, series: "pd.Series[Any]") -> Column:

@@ -1,5 +1,6 @@
 """From a table to the data set that Weka learns from. Every source takes this path."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,6 +16,7 @@ from weka_bridge.options import Preparation, chosen, pick
 from weka_metrics.arrays import Floats, Ints
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN
+from weka_plugins.blocks import plural
 
 _FORCED: tuple[Kind, ...] = ("nominal", "numeric", "string", "date")
 
@@ -37,7 +39,7 @@ class Prepared:
     def reading(self) -> str:
         data = self.data
         return (
-            f"{len(data)} rows, {len(data.attributes) - 1} attributes, "
+            f"{len(data)} rows, {plural(len(data.attributes) - 1, 'attribute')}, "
             f"class '{data.target.name}' with {len(data.target.labels)} labels"
         )
 
@@ -132,7 +134,8 @@ def _is_useful(column: Column, table: Table, notes: list[str]) -> bool:
         )
     elif column.attribute and column.attribute.kind == "nominal" and table.declared is None:
         labels = column.attribute.labels
-        if len(labels) > max(len(column.cells) / 2, 20):
+        quantities = len(labels) > 10 and all(re.match(r"-?\d*[.,]\d", label) for label in labels)
+        if quantities or len(labels) > max(len(column.cells) / 2, 20):
             notes.append(
                 f"'{name}' is read as {len(labels)} different labels, such as '{labels[0]}'. "
                 "If they are quantities, leave only the number; if names, use --ignore."

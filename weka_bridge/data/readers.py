@@ -115,11 +115,21 @@ def delimited_rows(text: str, where: str, separator: str | None = None) -> Itera
     try:
         for cells in reader:
             yield waiting
+            if reader.line_num > line + 1:
+                _refuse_swallowed_rows(cells, reader.dialect.delimiter, f"{where}, line {line}")
             waiting, line = (line, cells), reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{where}, line {line}: {error}. Is a quote left open?") from None
     if waiting[1]:
         raise InputError(f"{where}, line {waiting[0]}: a quote is opened and never closed.")
+
+
+def _refuse_swallowed_rows(cells: list[str], separator: str, where: str) -> None:
+    """Two stray quotes make one cell of all the rows between them."""
+    for cell in cells:
+        inner = cell.splitlines()[1:-1]
+        if inner and all(line.count(separator) == len(cells) - 1 > 0 for line in inner):
+            raise InputError(f"{where}: a quote opens here and encloses {len(inner)} whole rows.")
 
 
 def unguarded(table: Table) -> Table:

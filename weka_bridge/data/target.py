@@ -20,6 +20,8 @@ def read_target(typer: Typer, column: Column, *, nominal: bool) -> Column:
     typed = typer.typed(column, "nominal" if nominal else None)
     assert typed.attribute is not None
     if typed.attribute.kind in ("nominal", "string"):
+        if column.attribute is None and not nominal:
+            typer.refuse_slips(typed, rarer_by=0)
         return replace(typed, attribute=replace(typed.attribute, kind="nominal"))
     known = typed.cells[~np.isnan(typed.cells)]
     distinct = len(np.unique(known))

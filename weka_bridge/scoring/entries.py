@@ -23,3 +23,5 @@ class Entry:
     problem: Problem | None = None
     """The protocol, where the predictions come from one of our runs."""
     model: Model = field(default_factory=Model)
+    test: str | None = None
+    """The valid test, where the source names it."""

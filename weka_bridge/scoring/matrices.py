@@ -1,7 +1,7 @@
 """Confusion matrices: in Weka's report, in a delimited file, or as an array."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice, takewhile
 from typing import Any
 
@@ -32,57 +32,68 @@ def is_matrix(source: Any) -> bool:
 
 
 def from_object(source: Any) -> Entry:
-    if hasattr(source, "columns"):
-        return _entry(
-            source[source.index].to_numpy(), [*map(str, source.index)], "matrix", "The matrix"
-        )
-    return _entry(source, None, "matrix", "The matrix")
+    if not hasattr(source, "columns"):
+        return _entry(source, None, "matrix", "The matrix")
+    cells, labels = source[source.index].to_numpy(), [*map(str, source.index)]
+    return _entry(cells, labels, "matrix", "The matrix", corner=str(source.index.name))
 
 
 def from_text(text: str, name: str, where: str) -> Entry | None:
     """The matrix in a text, if that is what the text holds."""
     *before, last = text.split("<-- classified as")
-    if before:
-        rows = list(takewhile(bool, map(_WEKA_ROW.fullmatch, last.strip("\r\n").splitlines())))
-        entry = _entry(
-            [row[1].split() for row in rows if row], [row[2] for row in rows if row], name, where
-        )
-        entry.notes += [f"{name} has {len(before)} matrices; the last is read."] * (len(before) > 1)
-        return entry
-    filled = (
-        [*map(tidy, cells)] for _, cells in delimited_rows(text, where) if "".join(cells).strip()
-    )
+    if not before:
+        return from_rows((cells for _, cells in delimited_rows(text, where)), name, where)
+    matches = takewhile(bool, map(_WEKA_ROW.fullmatch, last.strip("\r\n").splitlines()))
+    rows = [row for row in matches if row]
+    entry = _entry([row[1].split() for row in rows], [row[2] for row in rows], name, where)
+    entry.notes += [f"{where} has {len(before)} matrices; the last is read."] * (len(before) > 1)
+    return entry
+
+
+def from_rows(rows: Iterable[Sequence[str]], name: str, where: str) -> Entry | None:
+    """The matrix in rows of text: a square of numbers, bare or labelled along both sides."""
+    filled = ([*map(tidy, cells)] for cells in rows if "".join(cells).strip())
     top = next(filled, [])
     grid = list(islice(filled, len(top) + 1))
     if len(top) < 2 or any(len(row) != len(top) for row in grid):
         return None
-    sides, k = [row[0] for row in grid], len(top)
-    if (
-        sorted(sides) == sorted(top[1:])
-        and _all_numbers(row[1:] for row in grid)
-        and number(top[0]) is None
+    sides = [row[0] for row in grid]
+    labelled = sorted(sides) == sorted(top[1:]) and number(top[0]) is None
+    cells = [[row[top.index(n, 1)] for n in sides] for row in grid] if labelled else [top, *grid]
+    flat = [cell for row in cells for cell in row]
+    if len(cells) != len(cells[0]) or any(number(cell) is None for cell in flat):
+        return None
+    if grouped := next(
+        (cell for cell in flat if re.fullmatch(r"[1-9]\d*([.,]\d{3})+", cell)), None
     ):
-        return _entry(
-            [[row[top.index(label, 1)] for label in sides] for row in grid], sides, name, where
-        )
-    if len(grid) == k - 1 and _all_numbers([top, *grid]):
-        return _entry([top, *grid], None, name, where)
-    return None
+        raise InputError(f"{where}: '{grouped}' is ambiguous. Write counts without separators.")
+    counts = [[number(cell) for cell in row] for row in cells]
+    return _entry(counts, sides if labelled else None, name, where, corner=top[0])
 
 
-def _all_numbers(rows: Any) -> bool:
-    return all(number(cell) is not None for row in rows for cell in row)
-
-
-def _entry(cells: Any, labels: Sequence[str] | None, name: str, where: str) -> Entry:
+def _entry(
+    cells: Any, labels: Sequence[str] | None, name: str, where: str, corner: str = ""
+) -> Entry:
     try:
         matrix = np.array(cells, np.float64)
     except (TypeError, ValueError):
         matrix = np.zeros(0)
     square = matrix.ndim == 2 and matrix.shape[0] == matrix.shape[1] > 1
     if not (square and np.isfinite(matrix).all() and matrix.min() >= 0 and matrix.any()):
-        raise InputError(f"{where} is not a confusion matrix: a square of counts, none negative.")
+        raise InputError(
+            f"{where} is not a confusion matrix: a square of counts, none negative. "
+            "Give predictions as a table with a true column and a column per classifier."
+        )
     limits.check(where, len(matrix), limits.CLASSES, "classes")
     names = tuple(labels or map(str, range(1, len(matrix) + 1)))
-    note = f"{name} is read as a confusion matrix with the true classes in rows."
-    return Entry(name, [Predictions.from_confusion(names, matrix)], source=name, notes=[note])
+    by_prediction = corner.casefold().startswith("pred")
+    told = f"read {name} as a confusion matrix, with the true classes in "
+    notes = [told + ("columns." if by_prediction else "rows.")]
+    sums = [matrix[:-1].sum(axis=0), matrix[:, :-1].sum(axis=1)]
+    if len(matrix) > 2 and np.allclose(sums, [matrix[-1], matrix[:, -1]]):
+        matrix, names = matrix[:-1, :-1], names[:-1]
+        notes.append(f"left out the last row and column of {name}, which are totals.")
+    if (matrix % 1).any():
+        notes.append(f"{name} holds fractions. If they are rates, n and the class sizes are lost.")
+    predictions = Predictions.from_confusion(names, matrix.T if by_prediction else matrix)
+    return Entry(name, [predictions], source=name, notes=notes)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from weka_bridge.scoring.entries import UNNAMED, Entry
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN
 from weka_metrics.run import Cell, Problem, Run, Test
+from weka_plugins.blocks import plural
+from weka_plugins.prediction_table import NO_TEST, usual_test
 
 
 def combine(entries: list[Entry]) -> Run:
@@ -36,15 +39,25 @@ def combine(entries: list[Entry]) -> Run:
 
 
 def _problem(name: str, entries: list[Entry]) -> tuple[Problem, list[str]]:
+    own_labels = [{*map(identity, entry.repeats[0].labels)} for entry in entries]
+    for entry, own in zip(entries, own_labels, strict=True):
+        if own.isdisjoint(own_labels[0]):
+            raise InputError(
+                f"{entries[0].classifier} and {entry.classifier} share no class label. Spell the "
+                "classes alike, or score them separately."
+            )
     labels = _share_labels(entries)
     if len(labels) < 2:
         raise InputError(f"{name} has fewer than two classes, so there is nothing to score.")
     first, notes = entries[0], [note for entry in entries for note in entry.notes]
     ours = next((entry.problem for entry in entries if entry.problem), None)
-    test: Test | None = (
-        ours.test if ours else "mcnemar" if len(first.repeats) == 1 else "corrected_t"
-    )
-    protocol = ours.protocol if ours else "predictions made elsewhere"
+    named = ((e.problem.test or NO_TEST) if e.problem else e.test for e in entries)
+    stated = next(filter(None, named), usual_test(len(first.repeats)))
+    test = None if stated == NO_TEST else cast(Test, stated)
+    protocol = "predictions made elsewhere" if test else "predictions for the training rows"
+    protocol = ours.protocol if ours else protocol
+    if any(len(own) < len(labels) for own in own_labels):
+        notes.append(f"the sources list different classes. All are scored with k = {len(labels)}.")
     obstacles = (_obstacle(first, other, by_folds=test != "mcnemar") for other in entries[1:])
     if obstacle := next(filter(None, obstacles), None):
         test, protocol = None, "predictions that cannot be paired row by row"
@@ -59,7 +72,7 @@ def _problem(name: str, entries: list[Entry]) -> tuple[Problem, list[str]]:
         n: Cell(n, entry.repeats, entry.model) for n, entry in zip(names, entries, strict=True)
     }
     scored = first.repeats[0].count(first.repeats[0].actual != UNKNOWN)
-    reading = f"{scored:g} labelled rows, {len(cells)} classifiers, {len(labels)} labels"
+    reading = f"{scored:g} labelled rows, {plural(len(cells), 'classifier')}, {len(labels)} labels"
     return Problem(
         name, labels, protocol, test, cells, reading=reading, facts=ours.facts if ours else {}
     ), notes

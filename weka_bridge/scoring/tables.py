@@ -3,138 +3,80 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 
 from weka_bridge import limits
-from weka_bridge.data.columns import Typer, identity
+from weka_bridge.data.columns import Typer
 from weka_bridge.data.dataset import Attribute
-from weka_bridge.data.numbers import decimal_mark, means_no_number, number
-from weka_bridge.data.table import Column, Table, tidy
+from weka_bridge.data.numbers import decimal_mark
+from weka_bridge.data.table import Column, Table
 from weka_bridge.options import Preparation
 from weka_bridge.scoring.entries import Entry
+from weka_bridge.scoring.labels import Labels
+from weka_bridge.scoring.roles import find_roles
 from weka_metrics.arrays import Floats, Ints
-from weka_metrics.errors import InputError
+from weka_metrics.errors import InputError, choose
 from weka_metrics.predictions import UNKNOWN, Predictions
-from weka_plugins.prediction_table import PROBABILITY_PREFIX
+from weka_metrics.run import Test
+from weka_plugins.prediction_table import NO_TEST, PROBABILITY_PREFIX
 
-_TRUTH = (
-    "actual",
-    "true",
-    "truth",
-    "y_true",
-    "true_label",
-    "gold",
-    "label",
-    "class",
-    "target",
-    "y",
-)
-_ROW_IDS = ("row", "id", "index")
-_UNNAMED_INDEX = ("column 1", "unnamed: 0")
+_TESTS = (*get_args(Test), NO_TEST)
 _SINGLE_ANSWER = ("predicted", "prediction", "y_pred")
 
 
 def read(table: Table, preparation: Preparation) -> Iterator[Entry]:
     """An entry for each data set and classifier in the table."""
-    ignored = table.select(preparation.ignore)
-    rest = {column.name: column for column in table.columns if column.name not in ignored}
-
-    def take(*names: str) -> Column | None:
-        found = (own for name in names for own in rest if own.casefold() == name)
-        return rest.pop(next(found, ""), None)
-
-    truth = rest.pop(table.one(preparation.target), None) if preparation.target else take(*_TRUTH)
-    if truth is None:
-        raise InputError(f"{table.where}: which column holds the true class? Name it with --class.")
-    dataset, classifier, repeat, fold, weight = map(
-        take, ("dataset", "classifier", "repeat", "fold", "weight")
+    roles, n = find_roles(table, preparation), len(table)
+    counted = {name: roles.optional.get(name) for name in ("repeat", "fold", "weight", "n_train")}
+    with_numbers = [*filter(None, counted.values()), *roles.probabilities.values()]
+    typer = Typer(table, preparation, preparation.decimal or decimal_mark(table, with_numbers))
+    repeat, fold, weight, n_train = (
+        np.ones(n) if column is None else _numbers(typer, column) for column in counted.values()
     )
-    ids, _ = take(*_ROW_IDS), take(*_UNNAMED_INDEX)
-    chances = {
-        n.removeprefix(PROBABILITY_PREFIX): rest.pop(n)
-        for n in list(rest)
-        if n.startswith(PROBABILITY_PREFIX)
+    if not (weight >= 0).all():
+        raise InputError(f"{table.place(int((weight >= 0).argmin()), 'weight')}: not a weight.")
+    probabilities = {label: _numbers(typer, each) for label, each in roles.probabilities.items()}
+    labels, kept = Labels(list(probabilities), roles.truth), table.select(preparation.keep)
+    answers = {
+        c.name: labels.predicted(c, table.where, trusted=c.name in kept) for c in roles.answers
     }
-    if not rest or (len(rest) > 1 and (classifier or chances)):
-        raise InputError(
-            f"{table.where} needs {'one column' if rest else 'a column'} of predicted classes, "
-            f"and has {', '.join(rest) or 'none'}. Leave others out with --ignore."
-        )
-    counted = [column for column in (repeat, fold, weight, *chances.values()) if column]
-    typer = Typer(table, preparation, decimal_mark(table, counted))
-    weights = _numbers(typer, weight) if weight else np.ones(len(table))
-    if not (weights >= 0).all():
-        raise InputError(f"{table.place(int((weights >= 0).argmin()), 'weight')}: not a weight.")
-    probabilities = {label: _numbers(typer, column) for label, column in chances.items()}
-    labels = _Labels(list(probabilities), truth)
-    actual = labels.codes(truth)
-    answers = {name: labels.codes(column) for name, column in rest.items()}
     limits.check(table.where, len(labels.names), limits.CLASSES, "labels")
-    for name, predicted in answers.items():
-        given, true = predicted[predicted != UNKNOWN], actual[actual != UNKNOWN]
-        if len(given) and len(true) and np.isin(given, true).mean() < 0.5:
-            raise InputError(
-                f"{table.where}: column '{name}' mostly holds values that are no class of "
-                f"'{truth.name}'. If it is not a classifier, use --ignore '{name}'."
-            )
-    row_ids = _row_ids(ids) if ids else None
-    folds, repeats = (_ordinals(typer, column, len(table)) for column in (fold, repeat))
-    for (dataset_name, own_name), entries in _groups(len(table), dataset, classifier):
-        for column_name, predicted in answers.items():
-            whole = Predictions(
-                tuple(labels.names),
-                actual,
-                predicted,
-                row_ids if row_ids is not None else actual,
-                folds,
-                weights,
-            )
-            parts = [entries[repeats[entries] == r] for r in np.unique(repeats[entries])]
-            single = table.name if column_name.casefold() in _SINGLE_ANSWER else column_name
+    # A counter from 0 only says where a row stands in this table.
+    ids = _row_ids(roles.ids) if roles.ids else np.arange(n)
+    keyed = bool((ids != np.arange(n)).any()) or bool(roles.ids and roles.ids.name == "row")
+    folds = np.unique(fold, return_inverse=True)[1]
+    keys = (roles.optional.get(name) for name in ("dataset", "classifier", "verdict_test"))
+    for (dataset, classifier, test), entries in _groups(n, *keys):
+        parts = [entries[repeat[entries] == r] for r in np.unique(repeat[entries])]
+        for column, (predicted, notes) in answers.items():
+            whole = Predictions(tuple(labels.names), labels.actual, predicted, ids, folds, weight)
+            repeats = [_part(whole, part, probabilities, keyed, table.where) for part in parts]
+            if counted["n_train"] and not np.isnan(n_train[entries]).any():
+                repeats = [
+                    replace(
+                        p,
+                        train_sizes=n_train[part][np.unique(p.fold, return_index=True)[1]].astype(
+                            int
+                        ),
+                    )
+                    for p, part in zip(repeats, parts, strict=True)
+                ]
+            name = classifier or (table.name if column.casefold() in _SINGLE_ANSWER else column)
             yield Entry(
-                own_name or single,
-                [_part(whole, part, probabilities, ids is not None, table.where) for part in parts],
-                dataset_name,
+                name,
+                repeats,
+                dataset,
                 table.name,
-                has_row_ids=ids is not None,
+                keyed,
+                notes,
+                test=test and choose(test, _TESTS, "test"),
             )
-
-
-class _Labels:
-    """One list of classes for all columns, in which 1 and 1.0 are the same."""
-
-    def __init__(self, declared: list[str], truth: Column) -> None:
-        self.names = list(declared)
-        self._exact = {label: index for index, label in enumerate(declared)}
-        self._alike = {identity(label): index for index, label in enumerate(declared)}
-        texts = [text for text in truth.factorized()[1] if not means_no_number(text)]
-        self._numeric = bool(texts) and all(number(text) is not None for text in texts)
-
-    def codes(self, column: Column) -> Ints:
-        codes, texts = column.factorized()
-        return np.array([self._code(text) for text in texts], np.int32)[codes]
-
-    def _code(self, text: str) -> int:
-        if text in self._exact:
-            return self._exact[text]
-        if text in ("", "?") or (self._numeric and means_no_number(text)):
-            return UNKNOWN
-        if identity(text) not in self._alike:
-            self._alike[identity(text)] = len(self.names)
-            self.names.append(tidy(text))
-        return self._alike[identity(text)]
 
 
 def _numbers(typer: Typer, column: Column) -> Floats:
     return typer.like(column, Attribute(column.name, "numeric"), lenient=False).cells
-
-
-def _ordinals(typer: Typer, column: Column | None, n: int) -> Ints:
-    """Folds or repeats counted from 1, whatever the table counts from."""
-    if column is None:
-        return np.ones(n, np.int32)
-    return (np.unique(_numbers(typer, column), return_inverse=True)[1] + 1).astype(np.int32)
 
 
 def _row_ids(column: Column) -> Ints:

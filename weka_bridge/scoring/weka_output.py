@@ -25,9 +25,10 @@ def read(text: str, name: str, where: str) -> Entry | None:
     header = headers[0]
     separator = header[1] if "actual" + header[1] in header[0] and ", " not in header[0] else ""
     gap, error = (separator, rf"\+?{separator}") if separator else (" +", r"(?:\+ +)?")
-    chances = r"(?P<chances>\?|[-*\d.]+(?:[,\t ]+[-*\d.]+)*)"
+    chances = r"(?P<chances>\?|[-*\d.]+(?:[,\t][-*\d.]+)*)"
+    attributes = f"(?:{separator}.*)?" if separator else r"(?: +\(.*\))? *"
     pattern = re.compile(
-        rf" *(?P<number>\d+){gap}{_ANSWERS.format(gap=gap)}{gap}{error}{chances}(?:[,\t ].*)?"
+        rf" *(?P<number>\d+){gap}{_ANSWERS.format(gap=gap)}{gap}{error}{chances}{attributes}"
     )
     first_line, found = text.count("\n", 0, header.end()) + 1, []
     for line_number, line in enumerate(text[header.end() :].split("\n"), first_line):

@@ -1,0 +1,57 @@
+"""What each column of a table of predictions is for."""
+
+from dataclasses import dataclass
+
+from weka_bridge.data.table import Column, Table
+from weka_bridge.options import Preparation
+from weka_metrics.errors import InputError
+from weka_plugins.prediction_table import PROBABILITY_PREFIX
+
+_TRUTH = (
+    *("actual", "true", "truth", "y_true", "y_test", "true_label"),
+    *("gold", "label", "class", "target", "y"),
+)
+_ROW_IDS = ("row", "id", "index")
+_UNNAMED_INDEX = ("column 1", "unnamed: 0")
+_OPTIONAL = ("dataset", "classifier", "repeat", "fold", "weight", "n_train", "verdict_test")
+
+
+@dataclass(frozen=True)
+class Roles:
+    truth: Column
+    answers: list[Column]
+    probabilities: dict[str, Column]
+    """By class label."""
+    ids: Column | None
+    optional: dict[str, Column]
+    """Those of `_OPTIONAL` that the table has."""
+
+
+def find_roles(table: Table, preparation: Preparation) -> Roles:
+    """Columns are known by name. Any other is a classifier's answers."""
+    ignored = table.select(preparation.ignore)
+    rest = {column.name: column for column in table.columns if column.name not in ignored}
+
+    def named(*names: str) -> list[str]:
+        return [own for name in names for own in rest if own.casefold() == name]
+
+    candidates = [table.one(preparation.target)] if preparation.target else named(*_TRUTH)
+    if len(candidates) != 1 or candidates[0] not in rest:
+        either = f", {' or '.join(candidates)}" * (len(candidates) > 1)
+        raise InputError(
+            f"{table.where}: which column holds the true class{either}? Name it with --class."
+        )
+    truth = rest.pop(candidates[0])
+    optional = {name.casefold(): rest.pop(name) for name in named(*_OPTIONAL)}
+    ids = [rest.pop(name) for name in named(*_ROW_IDS, *_UNNAMED_INDEX)]
+    probabilities = {
+        name.removeprefix(PROBABILITY_PREFIX): rest.pop(name)
+        for name in list(rest)
+        if name.startswith(PROBABILITY_PREFIX)
+    }
+    if not rest or (len(rest) > 1 and ("classifier" in optional or probabilities)):
+        raise InputError(
+            f"{table.where} needs {'one column' if rest else 'a column'} of predicted classes, "
+            f"and has {', '.join(rest) or 'none'}. Leave others out with --ignore."
+        )
+    return Roles(truth, list(rest.values()), probabilities, next(iter(ids), None), optional)
