@@ -40,7 +40,8 @@ def chance_level(predictions: Predictions, *, seed: int = 1) -> dict[str, float]
     if not rows or (p.tallied and (rows > _MOST_SHUFFLED_ROWS or (p.weight % 1).any())):
         return {"ema_chance": np.nan, "nit_chance": np.nan}
     # A fixed starting order makes the figure independent of how the rows were stored.
-    order = np.lexsort((p.weight, p.predicted, p.actual))
+    cells = cell_indices(p.actual, p.predicted, k)
+    order = np.lexsort((p.weight, cells)) if p.weighted else np.argsort(cells, kind="stable")
     if p.tallied:
         order = np.repeat(order, p.weight[order].astype(int))
     actual, predicted, n = p.actual[order], p.predicted[order], len(order)
@@ -48,7 +49,7 @@ def chance_level(predictions: Predictions, *, seed: int = 1) -> dict[str, float]
     generator, width = np.random.default_rng(seed), (k + 1) ** 2
     drawn = []
     # The spread of MI under shuffling falls as 1/n, so many rows need few shuffles.
-    for draws in _batches(int(np.clip(20_000 // n, 4, 200)), max(width, n)):
+    for draws in _batches(int(np.clip(20_000 // n, 1, 200)), max(width, n)):
         shuffled = generator.permuted(np.tile(predicted, (draws, 1)), axis=1)
         each = Confusion.from_cells(cell_indices(actual, shuffled, k), weight, k).entropies
         drawn.append([each.ema, each.nit])

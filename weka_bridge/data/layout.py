@@ -18,7 +18,7 @@ Row = tuple[int, list[str]]
 """A line number and its cells."""
 
 _SAMPLE_ROWS = 500
-_CELLS_AT_ONCE = 200_000
+_CELLS_AT_ONCE = 20_000
 _MOST_TITLE_ROWS = 30
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|average):?", re.IGNORECASE)
 
@@ -142,10 +142,13 @@ def _gather(where: str, rows: Iterator[Row], names: list[str]) -> tuple[np.ndarr
                 _square_off(f"{where}, line {line}", cells, names)
         lines += [line for line, _ in block]
         limits.check(where, len(lines) * width, limits.CELLS, "cells")
-        blocks.append(np.strings.strip(np.array([cells for _, cells in block], TEXT), PADDING))
+        flat = np.array([cell.strip(PADDING) for _, cells in block for cell in cells], TEXT)
+        blocks.append(flat.reshape(-1, width))
     if not blocks:
         raise InputError(f"{where} has a header but no rows.")
-    return np.array(lines), np.concatenate(blocks)
+    return np.array(lines), np.concatenate(
+        blocks, out=np.empty((len(lines), width), TEXT, order="F")
+    )
 
 
 def _square_off(where: str, cells: list[str], names: list[str]) -> None:

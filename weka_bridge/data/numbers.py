@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import filterfalse, islice
 
 import numpy as np
 
@@ -63,7 +64,9 @@ def decimal_mark(table: Table, columns: Iterable[Column]) -> str:
 
     So is `1.234` beside whole numbers, where reading it wrongly would change their order.
     """
-    numeric = [c for c in columns if c.attribute is None and mostly_numbers(c.cells[:200].tolist())]
+    numeric = [
+        c for c in columns if c.attribute is None and mostly_numbers(c.cells[:_SAMPLE_CELLS])
+    ]
     commas = any((np.strings.find(column.cells, ",") >= 0).any() for column in numeric)
     proven, doubt = set(), None
     for column in numeric:
@@ -88,6 +91,6 @@ def decimal_mark(table: Table, columns: Iterable[Column]) -> str:
 
 
 def mostly_numbers(texts: Iterable[str]) -> bool:
-    """Whether most of the texts that are not missing are numbers."""
-    given = [number(text) is not None for text in texts if not means_no_number(text)]
+    """Whether most of the first texts that are not missing are numbers."""
+    given = [number(text) is not None for text in islice(filterfalse(means_no_number, texts), 31)]
     return 2 * sum(given) > len(given)

@@ -90,7 +90,7 @@ def prepare(table: Table, asked: Preparation, group: str | int | None = None) ->
 
 def assemble(table: Table, columns: list[Column], class_index: int) -> Dataset:
     """Typed columns as a data set, with the weights and the name that the table declares."""
-    values = np.column_stack([column.cells for column in columns])
+    values = np.array([column.cells for column in columns]).T.copy()
     attributes = tuple(column.attribute for column in columns if column.attribute)
     if (declared := table.declared) is None:
         return Dataset(attributes, values, np.ones(len(values)), class_index)

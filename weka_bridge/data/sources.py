@@ -3,6 +3,7 @@
 import os
 import re
 import zipfile
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -61,13 +62,18 @@ def read(source: Any, preparation: Preparation, session: Session) -> Table:
         return openml.read_openml(site[2], session)
     path = session.path(source)
     if source in BUILT_IN and not path.is_file():
-        with zipfile.ZipFile(weka_jars()[0]) as jar:
-            table = read_arff(jar.read(f"weka/gui/beans/templates/{source}.arff"), source, session)
+        table = read_arff(_built_in()[source], source, session)
         table.name = source
         return table
     if not os.path.exists(path):  # noqa: PTH110
         raise InputError(f"There is no file or data set '{source}'. {_near(path)}")
     return read_file(path, preparation, session)
+
+
+@cache
+def _built_in() -> dict[str, bytes]:
+    with zipfile.ZipFile(weka_jars()[0]) as jar:
+        return {name: jar.read(f"weka/gui/beans/templates/{name}.arff") for name in BUILT_IN}
 
 
 def _near(path: Path) -> str:

@@ -26,15 +26,14 @@ def fit(data: Loaded, task: Task) -> Answer:
         train = data.rows(task.split.train)
         if task.split.shuffle_seed is not None:
             train.randomize(java("java.util.Random")(task.split.shuffle_seed))
-        model = java("weka.classifiers.AbstractClassifier").makeCopy(_template(task.spec))
+        model = _template(task.spec).getObject()
         start = time.thread_time()
         model.buildClassifier(train)
         train_seconds = time.thread_time() - start
     else:
         model = _objects(task.model).readObject()
     text = str(model) if task.describe else ""
-    header = java("weka.core.Instances")(data.instances(), 0)
-    exported = _serialized(model, header) if task.export else None
+    exported = _serialized(model, data.rows(task.split.test[:0])) if task.export else None
     test = data.unlabelled_rows(task.split.test)
     start = time.thread_time()
     probabilities = _distributions(model, test)
@@ -158,7 +157,8 @@ def _configured(scheme: str, arguments: Sequence[str]) -> Any:
 
 @lru_cache(maxsize=256)
 def _template(spec: Spec) -> Any:
-    return _configured(spec.scheme, spec.arguments)
+    """Each fold gets a copy through serialization, as in Weka's own `makeCopy`."""
+    return java("weka.core.SerializedObject")(_configured(spec.scheme, spec.arguments))
 
 
 def _split(options: str) -> list[str]:
@@ -189,11 +189,11 @@ def _distributions(model: Any, test: Any) -> Floats:
 def _sizes(model: Any) -> dict[str, float]:
     if not isinstance(model, java("weka.core.AdditionalMeasureProducer")):
         return {}
-    sizes = {}
-    for name in java("java.util.Collections").list(model.enumerateMeasures()):
-        if name in _SIZES:
+    sizes, offered = {}, java("java.util.Collections").list(model.enumerateMeasures()).toString()
+    for name, size in _SIZES.items():
+        if name in offered:
             with suppress(JException):  # Some models announce a measure that they cannot give.
-                sizes[_SIZES[name]] = float(model.getMeasure(name))
+                sizes[size] = float(model.getMeasure(name))
     return sizes
 
 

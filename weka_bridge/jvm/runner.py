@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import wait
 from contextlib import contextmanager
 from functools import lru_cache
+from importlib import import_module
 from typing import Any
 
 from weka_bridge.data.dataset import Dataset
+from weka_bridge.data.text import decode
 from weka_bridge.jvm.messages import WekaError
 from weka_bridge.jvm.process import Died, Worker
 from weka_bridge.jvm.setup import Setup
@@ -68,6 +70,7 @@ class Runner:
                 self._worker = Worker(self._setup)
                 _workers.add(self._worker)
                 weakref.finalize(self, _end, weakref.ref(self._worker))
+                _use_the_wait()
             return self._worker
 
     @contextmanager
@@ -95,6 +98,12 @@ def runner_for(setup: Setup) -> Runner:
 
 
 _latest = lru_cache(maxsize=1)(Runner)
+
+
+def _use_the_wait() -> None:
+    """Java takes a moment to start. Load meanwhile what nearly every run needs next."""
+    import_module("scipy.special")
+    decode(b"text", "")
 
 
 def _end(reference: weakref.ref[Worker]) -> None:

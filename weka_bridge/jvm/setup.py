@@ -17,6 +17,16 @@ from weka_metrics.run import Record
 
 _LIBRARIES = ("lib/server/libjvm.so", "lib/server/libjvm.dylib", "bin/server/jvm.dll")
 
+# None of these changes a result. docs/performance.md has the measurements behind them.
+_TUNING = (
+    *("-XX:+UseParallelGC", "-XX:+UseTransparentHugePages", "-XX:+UseCompactObjectHeaders"),
+    *("-XX:-UsePerfData", "-XX:+DisableExplicitGC"),
+    # Tasks fill every core, so the optimizing compiler takes its time from Weka: ask less of it.
+    *("-XX:Tier4InvocationThreshold=30000", "-XX:Tier4MinInvocationThreshold=3000"),
+    *("-XX:Tier4CompileThreshold=60000", "-XX:Tier4BackEdgeThreshold=200000"),
+    *("-XX:InlineSmallCode=1000", "-XX:FreqInlineSize=150"),
+)
+
 
 @once
 def weka_jars() -> tuple[Path, ...]:
@@ -141,7 +151,7 @@ class Setup:
             "-XX:+ExitOnOutOfMemoryError",
             # Give up on a nearly full heap, rather than collect garbage for hours.
             *("-XX:GCTimeLimit=90", "-XX:GCHeapFreeLimit=20"),
-            *("-XX:+UseParallelGC", "-XX:+UseTransparentHugePages", "-XX:-UsePerfData"),
+            *_TUNING,
             f"-Xmn{min(128, heap // 4) if heap else 128}m",
             *([f"-Xmx{heap}m"] if heap else []),
         ]

@@ -1,6 +1,7 @@
 """The child process: start the JVM, then answer requests, each on its own thread."""
 
 import contextlib
+import gc
 import os
 import pickle
 import threading
@@ -23,6 +24,7 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     _start_jvm(*pickle.load(requests))
+    gc.freeze()  # JPype has Python collect after each of Java's collections.
     _reply(replies, True)
     threading.stack_size(_STACK_BYTES)
     pool = ThreadPoolExecutor(max_workers=2048)
