@@ -1,5 +1,7 @@
 """The command line: results on stdout, notes on stderr, and one message for any error."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -17,6 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Nothing here multiplies large matrices, and starting BLAS's threads takes cores from Weka.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # Python's last collection takes a tenth of a short run.
     try:
         given = vars(build_parser().parse_args(words))
         from weka_bridge.cli import commands

@@ -24,7 +24,9 @@ _TUNING = (
     # Tasks fill every core, so the optimizing compiler takes its time from Weka: ask less of it.
     *("-XX:Tier4InvocationThreshold=30000", "-XX:Tier4MinInvocationThreshold=3000"),
     *("-XX:Tier4CompileThreshold=60000", "-XX:Tier4BackEdgeThreshold=200000"),
-    *("-XX:InlineSmallCode=1000", "-XX:FreqInlineSize=150"),
+    "-XX:InlineSmallCode=1000",
+    *("-XX:LoopUnrollLimit=0", "-XX:LoopOptsCount=5", "-XX:-PartialPeelLoop"),
+    "-XX:-LoopUnswitching",
 )
 
 
