@@ -1,4 +1,4 @@
-"""Time weka-bridge against its peers. It needs an idle machine, for about 20 minutes."""
+"""Time weka-bridge against its peers. It needs an idle machine, for about 10 minutes."""
 
 import argparse
 import logging

@@ -6,7 +6,6 @@ Entries appear by atomic rename and never change, so runs share the folder witho
 import hashlib
 import json
 import os
-import shutil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,10 +18,12 @@ from weka_metrics.arrays import Floats
 from weka_metrics.errors import WekaBridgeError
 from weka_metrics.run import Record
 
+_HEX = "[0-9a-f]"
+# What each part holds, and its files. The cache may be a folder that has the user's own files too.
 PARTS = {
-    "results": "predictions, parsed ARFF files and checked specs",
-    "downloads": "UCI and OpenML files",
-    "java": "the archive that speeds up Java's start",
+    "results": ("predictions, parsed ARFF files and checked specs", [f"{_HEX * 2}/*{_HEX * 64}"]),
+    "downloads": ("UCI and OpenML files", ["uci/*/*", "openml/*"]),
+    "java": ("the archive that speeds up Java's start", [f"*{_HEX * 16}.*"]),
 }
 _CHECKSUM_BYTES = 32
 
@@ -85,18 +86,22 @@ class Cache:
             )
 
 
+def _files(part: str) -> list[Path]:
+    found = (path for pattern in PARTS[part][1] for path in (folder() / part).glob(pattern))
+    return [path for path in found if path.is_file()]
+
+
 def usage() -> list[Record]:
     """Files and megabytes in each part of the cache."""
-    records = []
-    for part, holds in PARTS.items():
-        sizes = [file.stat().st_size for file in (folder() / part).rglob("*") if file.is_file()]
-        records.append(
-            {"part": part, "files": len(sizes), "megabytes": sum(sizes) / 1e6, "holds": holds}
-        )
-    return records
+    sizes = {part: [file.stat().st_size for file in _files(part)] for part in PARTS}
+    return [
+        {"part": part, "files": len(each), "megabytes": sum(each) / 1e6, "holds": PARTS[part][0]}
+        for part, each in sizes.items()
+    ]
 
 
 def clear(part: str) -> None:
-    """Delete one of `PARTS`."""
-    if (folder() / part).exists():
-        shutil.rmtree(folder() / part)
+    """Delete the files of one of `PARTS`."""
+    for file in _files(part):
+        file.chmod(0o600)  # Java makes its archive read-only, which stops Windows from deleting it.
+        file.unlink(missing_ok=True)

@@ -4,7 +4,7 @@ import tempfile
 import threading
 import uuid
 import weakref
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -58,23 +58,27 @@ class Cluster:
             raise InputError(f"Cannot use the Dask scheduler {given}: {error}") from None
         self._session, self._kit = session, _pack(session.setup)
         self._sent: weakref.WeakKeyDictionary[Any, Any] = weakref.WeakKeyDictionary()
-        self._remote: set[Any] = set()
+        self._cells: dict[Any, object] = {}
+        """The cell of each task on the cluster."""
+        self._lost: dict[object, WekaError] = {}
         self._sending, self._closed = threading.Lock(), False
         self.window = max(64, 8 * sum(self._client.nthreads().values()))
 
     def submit(self, data: Dataset, task: Task, cell: object) -> Future[Answer]:
         future: Future[Answer] = Future()
         future.set_running_or_notify_cancel()
-        self._start(future, data, task, _RESENDS)
+        self._start(future, data, task, cell, _RESENDS)
         return future
 
     def close(self) -> None:
         self._closed = True
-        self._client.cancel(list(self._remote))
+        self._client.cancel(list(self._cells))
         if self._own_client:
             self._client.close(timeout=1)
 
-    def _start(self, future: Future[Answer], data: Dataset, task: Task, resends: int) -> None:
+    def _start(
+        self, future: Future[Answer], data: Dataset, task: Task, cell: object, resends: int
+    ) -> None:
         named = {word: self._session.path(word) for word, _ in task.spec.files}
         files = {word: path.read_bytes() for word, path in named.items() if _is_below(word)}
         remote = self._client.submit(
@@ -85,22 +89,35 @@ class Cluster:
             pure=False,
             key=f"{task.spec.scheme.rpartition('.')[2]}-{uuid.uuid4().hex}",
         )
-        self._remote.add(remote)
-        remote.add_done_callback(lambda _: self._finish(remote, future, data, task, resends))
+        self._cells[remote] = cell
+        remote.add_done_callback(lambda _: self._finish(remote, future, data, task, cell, resends))
 
     def _finish(
-        self, remote: Any, future: Future[Answer], data: Dataset, task: Task, resends: int
+        self,
+        remote: Any,
+        future: Future[Answer],
+        data: Dataset,
+        task: Task,
+        cell: object,
+        resends: int,
     ) -> None:
-        self._remote.discard(remote)
+        del self._cells[remote]
         try:
-            try:
-                reply = remote.result()
-            except CancelledError:
-                if self._closed or not resends:
-                    raise
+            if (
+                remote.status in ("cancelled", "lost")
+                and cell not in self._lost
+                and resends
+                and not self._closed
+            ):
                 # Every worker that held the data is gone.
-                self._start(future, data, task, resends - 1)
+                self._start(future, data, task, cell, resends - 1)
                 return
+            reply = self._lost.get(cell) or remote.result()
+            if isinstance(reply, WekaError) and cell not in self._lost:
+                self._lost[cell] = reply
+                self._client.cancel(
+                    [other for other, own in list(self._cells.items()) if own is cell]
+                )
         except WekaBridgeError as error:
             reply = error
         except Exception as error:
@@ -126,9 +143,13 @@ class _Opaque:
 
 def fit_on_worker(kit: Kit, data: Dataset, request: _Opaque) -> Answer | WekaError:
     """A classifier's failure is returned, so that Dask does not log it as its own."""
-    task, files, timeout = request.content
+    from distributed import get_worker
+
+    worker, (task, files, timeout) = get_worker(), request.content
+    # Dask cannot interrupt a running task, but marks it. Without this, Weka would train on.
+    state = worker.state.tasks[worker.get_current_task()]
     with _unpacking:
-        setup = _unpack(kit)
+        setup = _unpack(kit, worker.local_directory)
         for word, digest in task.spec.files:
             path = setup.folder / word
             if word in files and not (path.is_file() and file_digest(path) == digest):
@@ -136,7 +157,9 @@ def fit_on_worker(kit: Kit, data: Dataset, request: _Opaque) -> Answer | WekaErr
             if not path.is_file() or file_digest(path) != digest:
                 return WekaError(f"A worker lacks {word}. Name it by a relative path to send it.")
     try:
-        answer: Answer = runner_for(setup).call("fit", task, data=data, timeout=timeout)
+        answer: Answer = runner_for(setup).call(
+            "fit", task, data=data, timeout=timeout, wanted=lambda: state.state != "cancelled"
+        )
     except WekaError as error:
         return error
     return answer
@@ -158,11 +181,9 @@ _unpacking = threading.Lock()
 _setups: dict[str, Setup] = {}
 
 
-def _unpack(kit: Kit) -> Setup:
+def _unpack(kit: Kit, scratch: str) -> Setup:
     if kit.fingerprint not in _setups:
-        from distributed import get_worker
-
-        folder = Path(tempfile.mkdtemp(prefix="weka-bridge-", dir=get_worker().local_directory))
+        folder = Path(tempfile.mkdtemp(prefix="weka-bridge-", dir=scratch))
         for name, content in kit.files.items():
             write(folder / name, content)
         _setups[kit.fingerprint] = Setup.find(folder, kit.jars, home=folder / "home")

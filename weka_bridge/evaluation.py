@@ -10,7 +10,7 @@ import numpy as np
 from weka_bridge import saved_models, weka_flags
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.data.table import Table
-from weka_bridge.engine import Sweep
+from weka_bridge.engine import Sweep, log
 from weka_bridge.files import check_output
 from weka_bridge.jvm.messages import WekaError
 from weka_bridge.options import Execution, Preparation, Protocol, check_names, names_of, pick
@@ -41,7 +41,9 @@ def evaluate(arguments: str | Sequence[str], **options: Any) -> str:
     words = weka_flags.split_line(arguments) if isinstance(arguments, str) else map(str, arguments)
     flags, scheme = weka_flags.parse(list(words))
     output, session = weka_flags.prediction_output(flags), Session(pick(Execution, options))
-    preparation = pick(Preparation, options | ({"target": flags["c"]} if "c" in flags else {}))
+    preparation = pick(
+        Preparation, options | ({"target": _by_position(flags["c"])} if "c" in flags else {})
+    )
     if "h" in flags or "help" in flags:
         return str(session.ask("Weka", "option_help", session.spec(scheme[:1]).scheme)) + "\n"
     whole: Cell | None
@@ -55,6 +57,8 @@ def evaluate(arguments: str | Sequence[str], **options: Any) -> str:
     else:
         raise InputError("Name the training file with -t, or a saved model with -l.")
 
+    if any(cell.model.cached for cell in (whole, *parts.values()) if cell):
+        log.info("The times shown are cached: they were measured in an earlier run.")
     text = ""
     if whole and not ("o" in flags or output):
         typed = "".join(f'"{word}" ' if " " in word else f"{word} " for word in scheme[1:] if word)
@@ -106,6 +110,11 @@ def _train(
     return trial, cells.get(TRAINING) or cells.get(TEST), {name: cells[name] for name in shown}
 
 
+def _by_position(columns: str) -> str:
+    """To Weka a number is a position, even if a column has that name. As a range, it is to us."""
+    return ",".join(f"{part}-{part}" if part.isdecimal() else part for part in columns.split(","))
+
+
 def _protocol(flags: dict[str, str]) -> tuple[str, dict[str, Any]]:
     if "T" in flags:
         return TEST, {"test": flags["T"]}
@@ -146,7 +155,7 @@ def _predictions(part: str, cell: Cell, trial: Trial, output: Output, session: S
 
 
 def _columns(data: Dataset, wanted: str) -> list[int]:
-    names = Table.of("The data", data).select([wanted])
+    names = Table.of("The data", data).select([_by_position(wanted)])
     return [i for i, a in enumerate(data.attributes) if a.name in names and i != data.class_index]
 
 

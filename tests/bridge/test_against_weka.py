@@ -117,6 +117,12 @@ def test_report_on_many_classes_and_sparse_text(weka, tmp_path):
     same_report(weka, ["ZeroR", "-t", str(text), "-p", "1-2"])
 
 
+def test_numbers_are_positions_even_where_columns_are_named_by_number(weka, arffs, tmp_path):
+    text = Path(arffs["messy"]).read_text().replace("@attribute x", "@attribute 2")
+    (file := tmp_path / "numbered.arff").write_text(text.replace("@attribute kind", "@attribute 3"))
+    same_report(weka, ["J48", "-t", str(file), "-c", "3", "-p", "2"])
+
+
 def test_report_equals_the_real_command_line(weka, arffs, cli):
     words = ["JRip", "-t", arffs["weighted"], "-T", arffs["test"], "-k"]
     ours = weka.ENTROPY_LINES.sub("", cli("evaluate", *words).out)

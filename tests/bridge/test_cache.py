@@ -59,11 +59,11 @@ def test_show_and_clear(empty_cache, cli):
     wb.compare("iris", "J48", cache=False)
     assert not processes.entries(empty_cache)
     wb.compare("iris", "J48")
-    (empty_cache / "mine.txt").write_text("not the cache's")
+    (empty_cache / "results" / "mine.txt").write_text("not the cache's")
     assert f"results {len(processes.entries(empty_cache))}" in " ".join(cli("cache").out.split())
     assert cli("cache", "clear").status == 0
     assert not processes.entries(empty_cache)
-    assert (empty_cache / "mine.txt").exists()
+    assert (empty_cache / "results" / "mine.txt").exists()
 
 
 def test_cache_that_cannot_be_written(tmp_path, monkeypatch):

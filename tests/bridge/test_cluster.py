@@ -1,5 +1,7 @@
 """A real Dask scheduler with two worker processes on loopback."""
 
+import os
+import signal
 import threading
 
 import psutil
@@ -20,8 +22,6 @@ def client(empty_cache):
 
 
 def test_same_predictions_as_here_though_a_worker_is_killed(client, empty_cache):
-    import os
-
     here = wb.compare(*WORK, repeats=3, cache=False)
     victim = psutil.Process(next(iter(client.run(os.getpid).values())))
 
@@ -49,3 +49,18 @@ def test_by_address_with_a_named_file_and_a_timeout(client, cli, tmp_path, monke
     there = cli(*words, "-W", "MultilayerPerceptron -N 100000000", *remote)
     assert (there.status, there.out) == (1, cli(*words).out)
     assert "--timeout" in there.err
+
+
+def test_ctrl_c_stops_weka_on_the_workers(client):
+    hosts = [psutil.Process(pid) for pid in client.run(os.getpid).values()]
+
+    def jvms():
+        return [jvm for host in hosts for jvm in processes.workers(host)]
+
+    words = ["-W", "MultilayerPerceptron -N 100000000", "--scheduler", client.scheduler.address]
+    parent = processes.start("compare", "iris", *words)
+    processes.wait_until(jvms)
+    parent.send_signal(signal.SIGINT)
+    parent.communicate(timeout=60)
+    assert parent.returncode == 130
+    processes.wait_until(lambda: not jvms())
