@@ -7,6 +7,14 @@ from hypothesis import strategies as st
 from weka_metrics.predictions import Predictions, most_probable
 from weka_metrics.run import Cell, Problem, Run
 
+SIX = [
+    "ema",
+    "nit",
+    "class_perplexity",
+    "remaining_perplexity",
+    "information_transfer",
+    "variation_of_information",
+]
 HEADER = """@relation sample
 @attribute x numeric
 @attribute 'y z' numeric

@@ -118,7 +118,7 @@ def test_example_study(mirror):
 @pytest.mark.parametrize(
     ("script", "expected"),
     [
-        ("accuracy_paradox.py", r"ZeroR +0.980 +0.0+ +0.500 +0.000"),
+        ("accuracy_paradox.py", r"ZeroR +0.980 +0.0+ +0.50+ +0.000"),
         ("scikit_learn_joins.py", "LDA is the most accurate"),
     ],
 )

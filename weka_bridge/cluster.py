@@ -112,7 +112,7 @@ class Cluster:
                 # Every worker that held the data is gone.
                 self._start(future, data, task, cell, resends - 1)
                 return
-            reply = self._lost.get(cell) or remote.result()
+            reply: Any = self._lost.get(cell) or remote.result()
             if isinstance(reply, WekaError) and cell not in self._lost:
                 self._lost[cell] = reply
                 self._client.cancel(

@@ -10,16 +10,9 @@ import pytest
 
 import loopback
 import weka_bridge as wb
+from samples import SIX
 from weka_bridge.jvm.setup import weka_jars
 
-SIX = [
-    "ema",
-    "nit",
-    "class_perplexity",
-    "remaining_perplexity",
-    "information_transfer",
-    "variation_of_information",
-]
 CLASSIFIER = """
 package weka.classifiers.misc;
 public class Always extends weka.classifiers.AbstractClassifier {

@@ -7,17 +7,9 @@ from matplotlib.collections import PathCollection
 
 import samples
 import weka_bridge as wb
+from samples import SIX
 from weka_metrics.entropy import Coordinates
 from weka_plugins import geometry
-
-SIX = [
-    "ema",
-    "nit",
-    "class_perplexity",
-    "remaining_perplexity",
-    "information_transfer",
-    "variation_of_information",
-]
 
 
 def test_the_original_packages_graph(shared, weka, tmp_path):
