@@ -146,7 +146,7 @@ def test_answers_that_are_no_class():
         0
     ].tolist() == [20, 2]
     assert "answers 'maybe' in 1 rows" in wb.score(truth.assign(a=["maybe"] + ["no"] * 39)).notes[0]
-    for answers in (["Yes"] + ["no"] * 39, ["yes", "0"] * 20):
+    for answers in (["Yes"] + ["no"] * 39, ["yes."] + ["no"] * 39, ["yes", "0"] * 20):
         with pytest.raises(wb.InputError, match="no row has that class"):
             wb.score(truth.assign(a=answers))
     with pytest.raises(wb.InputError, match="true class, y_test or label"):

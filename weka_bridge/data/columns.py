@@ -142,7 +142,7 @@ class Typer:
         labels, known = column.attribute.labels, column.cells[~np.isnan(column.cells)]
         counts, commonest = np.bincount(known.astype(int)), dict[str, int]()
         for index in np.argsort(-counts, kind="stable").tolist():
-            plain = unicodedata.normalize("NFKC", labels[index]).casefold().rstrip(".")
+            plain = without_slips(labels[index])
             usual = commonest.setdefault(plain, index)
             if len(plain) > 1 and index != usual and rarer_by * counts[index] < counts[usual]:
                 raise InputError(
@@ -158,6 +158,11 @@ def identity(label: str, decimal: str = ".") -> object:
         return label if _ZERO_PADDED.fullmatch(label) else int(label)
     value = number(label, decimal) if re.fullmatch(r"[-+\d.,eE]+", label) else None
     return tidy(label) if value is None else value
+
+
+def without_slips(label: str) -> str:
+    """A label apart from its letter case, its letters' width and a final full stop."""
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".")
 
 
 def _has_padded_twins(column: Column, values: Floats) -> bool:

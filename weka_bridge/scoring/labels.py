@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from weka_bridge.data.columns import identity
+from weka_bridge.data.columns import identity, without_slips
 from weka_bridge.data.numbers import means_no_number, number
 from weka_bridge.data.prepare import quoted
 from weka_bridge.data.table import Column, tidy
@@ -28,7 +28,7 @@ class Labels:
     def predicted(self, column: Column, where: str, *, trusted: bool) -> tuple[Ints, list[str]]:
         """A column's classes, and a note on any that is not a true class.
 
-        Many of those, or one that differs only in case, mean that the column is coded otherwise.
+        Many of those, or one that is a typing slip, mean that the column is coded otherwise.
         """
         codes, texts = column.factorized()
         found = np.array([*map(self._code, texts)], np.int32)[codes]
@@ -38,8 +38,8 @@ class Labels:
         names = [self.names[index] for index in np.unique(strays)]
         told = f"'{column.name}' answers {quoted(names)} in {len(strays)} rows"
         told += ", but no row has that class"
-        true_names = {name.casefold() for name in self.names[: self._known]}
-        slip = any(name.casefold() in true_names for name in names)
+        true_names = {without_slips(name) for name in self.names[: self._known]}
+        slip = any(without_slips(name) in true_names for name in names)
         if not trusted and self._known and (slip or len(strays) > _MOST_STRAYS * len(found)):
             raise InputError(
                 f"{where}: {told}. Spell the classes alike, or use --ignore '{column.name}' if it "
