@@ -1,6 +1,6 @@
 """`compare`: the front door to the engine."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from weka_bridge.data import sources
@@ -15,6 +15,7 @@ from weka_bridge.options import (
     check_names,
     names_of,
     pick,
+    several,
 )
 from weka_bridge.protocols import kind_of
 from weka_bridge.result import Result, settings_from
@@ -60,8 +61,7 @@ def named_specs(classifiers: Any) -> dict[str, str]:
         classifiers = DEFAULT_CLASSIFIERS
     if isinstance(classifiers, Mapping):
         return {str(name): _line(given) for name, given in classifiers.items()}
-    many = isinstance(classifiers, Iterable) and not isinstance(classifiers, str)
-    lines = [_line(given) for given in (classifiers if many else [classifiers])]
+    lines = [_line(given) for given in several(classifiers)]
     return dict(zip(unique_names(lines), lines, strict=True))
 
 

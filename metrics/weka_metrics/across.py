@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from weka_metrics import pairs, ranking
-from weka_metrics.analysis import Analysis
+from weka_metrics.analysis import Analysis, once
 from weka_metrics.arrays import Floats
 from weka_metrics.registry import METRICS
 from weka_metrics.run import Problem, Record
@@ -32,8 +32,13 @@ class Standings:
 
 def standings(analysis: Analysis, problems: Sequence[Problem] | None = None) -> Standings:
     """Mean ranks on the chosen metric, Friedman, the pairwise tests, and wins and losses."""
+    return _standings(analysis, tuple(problems or analysis.run.problems))
+
+
+@once
+def _standings(analysis: Analysis, problems: tuple[Problem, ...]) -> Standings:
     settings = analysis.settings
-    names, used, table, left_out = _complete_table(analysis, problems or analysis.run.problems)
+    names, used, table, left_out = _complete_table(analysis, problems)
     result = Standings([problem.name for problem in used], left_out)
     n, k = len(used), len(names)
     if n < 2 or k < 2:

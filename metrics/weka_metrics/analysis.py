@@ -4,9 +4,10 @@ Nothing is computed until it is asked for, and then only once.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any, Literal
+from functools import wraps
+from typing import Any, Literal, TypeVar, cast
 
 import numpy as np
 
@@ -19,6 +20,8 @@ from weka_metrics.run import Cell, Problem, Record, Run
 from weka_metrics.scores import Scores
 from weka_metrics.settings import Settings
 
+K = TypeVar("K")
+T = TypeVar("T")
 MODEL_SIZES = ("leaves", "tree_size", "rules")
 
 
@@ -71,11 +74,14 @@ class Analysis:
                     known[count] = round(known[count])
         return {name: known[name] for name in names}
 
+    def flattered(self, cell: Cell, metric: str) -> bool:
+        """Whether unclassified rows make this metric look better than it is."""
+        return METRICS[metric].entropy and bool(self.pooled(cell)["unclassified"])
+
     def comparable(self, cell: Cell, metric: str) -> float:
         """A metric's value for ranking: NaN where unclassified rows flatter it."""
-        scores = self.pooled(cell, [metric])
-        flattered = METRICS[metric].entropy and scores["unclassified"]
-        return np.nan if flattered else float(scores[metric])
+        value = float(self.pooled(cell, [metric])[metric])
+        return np.nan if self.flattered(cell, metric) else value
 
     def chance(self, cell: Cell) -> Record:
         """`ema_chance` and `nit_chance`, from the first repeat."""
@@ -110,6 +116,18 @@ class Analysis:
             p.count(counted[name]) if name in counted else measure(name, scores, self.settings)
             for name in names
         ]
+
+
+def once(compute: Callable[[Analysis, K], T]) -> Callable[[Analysis, K], T]:
+    """Have the analysis remember a function's result for each subject."""
+
+    @wraps(compute)
+    def remembered(analysis: Analysis, subject: K) -> T:
+        if (compute, subject) not in analysis.memo:
+            analysis.memo[compute, subject] = compute(analysis, subject)
+        return cast(T, analysis.memo[compute, subject])
+
+    return remembered
 
 
 def named(problem: Problem, cell: Cell) -> Record:

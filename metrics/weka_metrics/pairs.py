@@ -1,16 +1,12 @@
 """Classifiers against each other on each data set: McNemar, Cochran, verdicts and v/* marks."""
 
-from collections.abc import Callable
-from functools import wraps
 from itertools import combinations
-from typing import TypeVar, cast
 
 import numpy as np
 
-from weka_metrics.analysis import Analysis, named
+from weka_metrics.analysis import Analysis, named, once
 from weka_metrics.arrays import Bools
 from weka_metrics.predictions import UNKNOWN
-from weka_metrics.registry import METRICS
 from weka_metrics.run import Cell, Problem, Record
 from weka_metrics.significance import (
     McNemar,
@@ -20,18 +16,6 @@ from weka_metrics.significance import (
     five_by_two_t,
     holm,
 )
-
-T = TypeVar("T")
-
-
-def _once(compute: Callable[[Analysis, Problem], T]) -> Callable[[Analysis, Problem], T]:
-    @wraps(compute)
-    def remembered(analysis: Analysis, problem: Problem) -> T:
-        if (compute, problem) not in analysis.memo:
-            analysis.memo[compute, problem] = compute(analysis, problem)
-        return cast(T, analysis.memo[compute, problem])
-
-    return remembered
 
 
 def testable(analysis: Analysis, problem: Problem) -> bool:
@@ -58,7 +42,7 @@ def with_holm(records: list[Record], column: str) -> list[Record]:
     return [record | {"p_holm": p} for record, p in zip(records, adjusted, strict=True)]
 
 
-@_once
+@once
 def mcnemar(analysis: Analysis, problem: Problem) -> list[Record]:
     """McNemar for each pair, on the first repeat: stacked repeats would count rows twice.
 
@@ -95,7 +79,7 @@ def cochran(analysis: Analysis, problem: Problem) -> list[Record]:
     return [{"dataset": problem.name, "q": q, "df": len(problem.cells) - 1, "p": p}]
 
 
-@_once
+@once
 def verdicts(analysis: Analysis, problem: Problem) -> list[Record]:
     """Each pair's accuracy under the protocol's own test. `better` is None unless significant."""
     found: list[tuple[str, str, Outcome, str | None]] = []
@@ -114,7 +98,7 @@ def verdicts(analysis: Analysis, problem: Problem) -> list[Record]:
     ]
 
 
-@_once
+@once
 def _test_to_train(_: Analysis, problem: Problem) -> float:
     tested = trained = 0
     for p in next(iter(problem.cells.values())).repeats:
@@ -140,9 +124,7 @@ def experimenter(analysis: Analysis, problem: Problem) -> list[Record]:
     settings, records = analysis.settings, []
     metric, baseline = settings.metric, settings.baseline or analysis.run.classifiers[0]
     ranked = {
-        name: cell
-        for name, cell in problem.cells.items()
-        if not (METRICS[metric].entropy and analysis.pooled(cell)["unclassified"])
+        name: cell for name, cell in problem.cells.items() if not analysis.flattered(cell, metric)
     }
     for name, cell in problem.cells.items():
         values = analysis.by_fold(cell, metric)

@@ -45,9 +45,8 @@ def pooling(problem: Problem) -> str:
 
 def shown(analysis: Analysis, cell: Cell, metric: str) -> str:
     """A metric's value, marked where unclassified rows flatter it."""
-    scores = analysis.pooled(cell, [metric])
-    mark = "†" if METRICS[metric].entropy and scores["unclassified"] else ""
-    return metric_value(metric, scores[metric]) + mark
+    value = analysis.pooled(cell, [metric])[metric]
+    return metric_value(metric, value) + "†" * analysis.flattered(cell, metric)
 
 
 def scores(analysis: Analysis, problem: Problem) -> list[Block]:

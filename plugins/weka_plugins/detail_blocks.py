@@ -59,9 +59,7 @@ def intervals(analysis: Analysis, problem: Problem) -> list[Block]:
     for r in records.intervals(analysis, problem):
         metric = METRICS[r["metric"]]
         value, low, high = (metric_value(r["metric"], r[key]) for key in ("value", "low", "high"))
-        mark = "†" * bool(
-            metric.entropy and analysis.pooled(problem.cells[r["classifier"]])["unclassified"]
-        )
+        mark = "†" * analysis.flattered(problem.cells[r["classifier"]], r["metric"])
         found.setdefault(r["classifier"], {})[metric.title] = f"{value}{mark} [{low}, {high}]"
     caption = (
         f"{100 * (1 - analysis.settings.alpha):g}% bootstrap intervals over the rows of the first "

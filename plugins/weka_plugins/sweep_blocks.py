@@ -21,6 +21,10 @@ from weka_plugins.blocks import (
 from weka_plugins.comparison_blocks import TEST_NAMES, shown
 
 
+def _footnote(rows: list[list[str]]) -> str:
+    return " † Flattered by unclassified rows." * any("†" in c for row in rows for c in row[1:])
+
+
 def by_dataset(analysis: Analysis) -> list[Block]:
     """The chosen metric in one table, with a row per data set."""
     metric, names = analysis.settings.metric, analysis.run.classifiers
@@ -32,7 +36,7 @@ def by_dataset(analysis: Analysis) -> list[Block]:
         for p in analysis.run.problems
     ]
     caption = "Pooled over all tested rows, and averaged over any repeats."
-    caption += " † Flattered by unclassified rows." * any("†" in c for row in rows for c in row[1:])
+    caption += _footnote(rows)
     return [
         Heading(f"{METRICS[metric].title} by data set"),
         Table(["Data set", *names], rows, caption),
@@ -53,7 +57,7 @@ def experimenter(analysis: Analysis) -> list[Block]:
         name = record["classifier"]
         if not math.isnan(record["p"]):
             tally[name, record["mark"]] += 1
-        flattered = metric.entropy and analysis.pooled(problem.cells[name])["unclassified"]
+        flattered = analysis.flattered(problem.cells[name], settings.metric)
         mean, deviation = (fixed(scale * record[key], digits) for key in ("mean", "std"))
         return f"{mean} ± {deviation} {'†' if flattered else record['mark'] or ' '}"
 
@@ -69,7 +73,7 @@ def experimenter(analysis: Analysis) -> list[Block]:
         f"{baseline} and * lower ({listing(sorted(tests))}, α = {settings.alpha:g}, unadjusted as "
         "in Weka's Experimenter). The last line counts only the pairs that could be tested."
     )
-    caption += " † Flattered by unclassified rows." * any("†" in c for row in rows for c in row[1:])
+    caption += _footnote(rows)
     title = f"{metric.title}{' (%)' * metric.percent} of single splits"
     return [Heading(title), Table(["Data set", *names], rows, caption)]
 
