@@ -21,3 +21,12 @@ def running_sum(values: Floats) -> Floats:
     if not values.shape[-1]:
         return np.zeros(values.shape[:-1])
     return np.cumsum(values, axis=-1)[..., -1]
+
+
+def sums_by(keys: Ints, values: Floats, size: int) -> Floats:
+    """The sum of the values for each key below `size`. Leading axes hold a stack of such sums."""
+    if keys.ndim == values.ndim == 1:
+        return np.asarray(np.bincount(keys, values, size), np.float64)
+    keys, values = np.broadcast_arrays(keys, values)
+    places = keys + size * np.arange(len(keys))[:, None]
+    return sums_by(places.ravel(), values.ravel(), size * len(keys)).reshape(len(keys), size)

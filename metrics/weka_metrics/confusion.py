@@ -1,15 +1,14 @@
 """The measures that need only a confusion matrix."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from weka_metrics.arrays import Floats, Ints, ratio, running_sum
+from weka_metrics.arrays import Bools, Floats, Ints, ratio, running_sum, sums_by
 from weka_metrics.entropy import Entropies
-from weka_metrics.predictions import Predictions
+from weka_metrics.predictions import UNKNOWN, Predictions
 
 
 def cell_indices(actual: Ints, predicted: Ints, k: int) -> Ints:
@@ -19,47 +18,69 @@ def cell_indices(actual: Ints, predicted: Ints, k: int) -> Ints:
 
 @dataclass(frozen=True, eq=False)
 class Confusion:
-    """Weight by actual (rows) and predicted class. Leading axes hold a stack of matrices.
+    """The cells of a confusion matrix that occur. A leading axis of `weights` holds a stack.
 
     Undefined values are NaN, where Weka prints `?`.
     """
 
-    matrix: Floats
-    unclassified: Floats
+    k: int
+    actual: Ints
+    predicted: Ints
+    weights: Floats
 
     @classmethod
-    def from_cells(cls, cells: Ints, weights: Floats, k: int) -> Self:
-        """From `cell_indices` and their weights, shape (rows,) or (matrices, rows)."""
-        cells, weights = np.broadcast_arrays(cells, weights)
-        stack, width = cells.shape[:-1], (k + 1) ** 2
-        if stack:
-            cells = cells + width * np.arange(len(cells))[:, None]
-        totals = np.bincount(cells.ravel(), weights.ravel(), width * math.prod(stack))
-        table = np.asarray(totals, np.float64).reshape(*stack, k + 1, k + 1)
-        return cls(table[..., 1:, 1:], table[..., 1:, 0].sum(axis=-1))
+    def in_cells(cls, cells: Ints, weights: Floats, k: int) -> Self:
+        """From distinct `cell_indices` and their weights. Rows with no class are dropped."""
+        actual, predicted = np.divmod(cells, k + 1)
+        scored = actual > 0
+        return cls(k, actual[scored] - 1, predicted[scored] - 1, weights[..., scored])
+
+    @classmethod
+    def from_rows(cls, cells: Ints, weights: Floats, k: int) -> Self:
+        """From each row's `cell_indices` and weight, shape (rows,) or (matrices, rows)."""
+        table = sums_by(cells, weights, (k + 1) ** 2)
+        occurring = np.flatnonzero(np.atleast_2d(table).any(axis=0))
+        return cls.in_cells(occurring, table[..., occurring], k)
 
     @classmethod
     def of(cls, predictions: Predictions) -> Self:
         """Pooled over all folds."""
         k = len(predictions.labels)
         cells = cell_indices(predictions.actual, predictions.predicted, k)
-        return cls.from_cells(cells, predictions.weight, k)
+        return cls.from_rows(cells, predictions.weight, k)
+
+    @property
+    def matrix(self) -> Floats:
+        """Weight by actual (rows) and predicted class."""
+        flat = self._sums(self.actual * self.k + self.predicted, self._answered, self.k**2)
+        return flat.reshape(*flat.shape[:-1], self.k, self.k)
 
     @cached_property
     def entropies(self) -> Entropies:
-        return Entropies.of(self.matrix)
+        joint = self.weights[..., self._answered]
+        return Entropies.of(self.actual_totals, self.predicted_totals, joint)
 
     @cached_property
     def hits(self) -> Floats:
-        return np.diagonal(self.matrix, axis1=-2, axis2=-1)
+        return self._sums(self.actual, self.actual == self.predicted, self.k)
 
     @cached_property
     def actual_totals(self) -> Floats:
-        return np.asarray(self.matrix.sum(axis=-1))
+        """Per class, of the rows that got an answer."""
+        return self._sums(self.actual, self._answered, self.k)
 
     @cached_property
     def predicted_totals(self) -> Floats:
-        return np.asarray(self.matrix.sum(axis=-2))
+        return self._sums(self.predicted, self._answered, self.k)
+
+    @cached_property
+    def class_totals(self) -> Floats:
+        """Per class, unclassified rows included."""
+        return sums_by(self.actual, self.weights, self.k)
+
+    @cached_property
+    def unclassified(self) -> Floats:
+        return np.asarray(self.weights[..., ~self._answered].sum(axis=-1))
 
     @cached_property
     def classified(self) -> Floats:
@@ -131,3 +152,10 @@ class Confusion:
     @property
     def _negatives(self) -> Floats:
         return self.classified[..., None] - self.actual_totals
+
+    @cached_property
+    def _answered(self) -> Bools:
+        return np.asarray(self.predicted != UNKNOWN)
+
+    def _sums(self, keys: Ints, cells: Bools, size: int) -> Floats:
+        return sums_by(keys[cells], self.weights[..., cells], size)

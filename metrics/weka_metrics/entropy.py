@@ -26,13 +26,12 @@ class Entropies:
     y_given_x: Floats
 
     @classmethod
-    def of(cls, matrix: Floats) -> Self:
-        """From confusion matrices, shape (..., k, k). An empty matrix has no entropy."""
-        x, y = _bits(matrix.sum(axis=-1)), _bits(matrix.sum(axis=-2))
-        joint = _bits(matrix.reshape(*matrix.shape[:-2], -1))
+    def of(cls, actual: Floats, predicted: Floats, cells: Floats) -> Self:
+        """From the weight of each true class, predicted class and cell. None has no entropy."""
+        x, y, joint = _bits(actual), _bits(predicted), _bits(cells)
         # Rounding can leave a quantity that is zero just below it.
         shared, x_left, y_left = (np.maximum(h, 0.0) for h in (x + y - joint, joint - y, joint - x))
-        return cls(matrix.shape[-1], shared, x_left, y_left)
+        return cls(actual.shape[-1], shared, x_left, y_left)
 
     @classmethod
     def from_metrics(
@@ -87,9 +86,21 @@ class Entropies:
         """The split point of the predicted class."""
         return self._coordinates(self.y_given_x)
 
+    @property
+    def mi(self) -> Floats:
+        """MI′ of the joint distribution; likewise `vi` and `delta_h`."""
+        return ratio(self.mutual_information, np.log2(self.k))
+
+    @property
+    def vi(self) -> Floats:
+        return ratio(self.variation_of_information / 2, np.log2(self.k))
+
+    @property
+    def delta_h(self) -> Floats:
+        return np.maximum(1 - self.mi - self.vi, 0.0)
+
     def _coordinates(self, unshared: Floats) -> Coordinates:
-        uniform = np.log2(self.k)
-        mi, vi = float(ratio(self.mutual_information, uniform)), float(ratio(unshared, uniform))
+        mi, vi = float(self.mi), float(ratio(unshared, np.log2(self.k)))
         return Coordinates(max(1 - mi - vi, 0.0), mi, vi)
 
 

@@ -8,7 +8,6 @@ from typing import SupportsFloat
 import numpy as np
 
 from weka_metrics.arrays import Floats, ratio
-from weka_metrics.predictions import UNKNOWN
 from weka_metrics.scores import Scores
 from weka_metrics.settings import Settings
 
@@ -60,11 +59,6 @@ def _over_classes(title: str, name: str) -> Metric:
     return Metric(title, compute)
 
 
-def _accuracy_by_rows(scores: Scores, _: Settings) -> Floats:
-    p = scores.predictions
-    return ratio(p.count(p.correct), p.count(p.actual != UNKNOWN))
-
-
 METRICS: dict[str, Metric] = {
     "accuracy": Metric("Accuracy", _read("confusion.accuracy"), percent=True),
     "kappa": Metric("Kappa", _read("confusion.kappa")),
@@ -79,10 +73,10 @@ METRICS: dict[str, Metric] = {
     "variation_of_information": _entropy(
         "Variation of information", "variation_of_information", higher_is_better=False
     ),
-    "delta_h": _entropy("ΔH′", "joint.delta_h", higher_is_better=False),
-    "mi": _entropy("MI′", "joint.mi"),
-    "vi": _entropy("VI′", "joint.vi", higher_is_better=False),
-    "accuracy_by_rows": Metric("Accuracy by rows", _accuracy_by_rows, percent=True),
+    "delta_h": _entropy("ΔH′", "delta_h", higher_is_better=False),
+    "mi": _entropy("MI′", "mi"),
+    "vi": _entropy("VI′", "vi", higher_is_better=False),
+    "accuracy_by_rows": Metric("Accuracy by rows", _read("accuracy_by_rows"), percent=True),
     "error_rate": Metric(
         "Error rate",
         lambda scores, _: ratio(scores.confusion.incorrect, scores.confusion.total),

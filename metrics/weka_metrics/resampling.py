@@ -25,7 +25,7 @@ def bootstrap(
     drawn = []
     for draws in _batches(BOOTSTRAP_DRAWS, max(width, len(kinds))):
         counts = generator.multinomial(round(sizes.sum()), sizes / sizes.sum(), draws)
-        each = Confusion.from_cells(kinds.real.astype(int), counts * kinds.imag, k)
+        each = Confusion.from_rows(kinds.real.astype(int), counts * kinds.imag, k)
         drawn.append([each.accuracy, each.kappa, each.entropies.ema, each.entropies.nit])
     bounds = np.quantile(np.concatenate(drawn, axis=1), [(1 - level) / 2, (1 + level) / 2], axis=1)
     return dict(
@@ -51,7 +51,7 @@ def chance_level(predictions: Predictions, *, seed: int = 1) -> dict[str, float]
     # The spread of MI under shuffling falls as 1/n, so many rows need few shuffles.
     for draws in _batches(int(np.clip(20_000 // n, 1, 200)), max(width, n)):
         shuffled = generator.permuted(np.tile(predicted, (draws, 1)), axis=1)
-        each = Confusion.from_cells(cell_indices(actual, shuffled, k), weight, k).entropies
+        each = Confusion.from_rows(cell_indices(actual, shuffled, k), weight, k).entropies
         drawn.append([each.ema, each.nit])
     ema, nit = np.concatenate(drawn, axis=1).mean(axis=1).tolist()
     return {"ema_chance": ema, "nit_chance": nit}

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from weka_metrics.arrays import Floats, ratio, running_sum
+from weka_metrics.arrays import Bools, Floats, Ints, ratio, running_sum, sums_by
 from weka_metrics.confusion import Confusion
 from weka_metrics.curves import ThresholdCurve
 from weka_metrics.predictions import UNKNOWN, Predictions
@@ -23,26 +23,26 @@ class Scores:
         return Confusion.of(self.predictions)
 
     @property
-    def mae(self) -> float:
+    def mae(self) -> Floats:
         return self._per_classified(self._error(self._probabilities, power=1))
 
     @property
-    def rmse(self) -> float:
-        return float(np.sqrt(self._per_classified(self._error(self._probabilities, power=2))))
+    def rmse(self) -> Floats:
+        return np.sqrt(self._per_classified(self._error(self._probabilities, power=2)))
 
     @property
-    def rae(self) -> float:
+    def rae(self) -> Floats:
         """MAE as a percentage of the MAE of the training rows' class priors."""
-        return float(ratio(100 * self.mae, self._per_scored(self._error(self._priors, power=1))))
+        return ratio(100 * self.mae, self._per_scored(self._error(self._priors, power=1)))
 
     @property
-    def rrse(self) -> float:
+    def rrse(self) -> Floats:
         """RMSE as a percentage of the RMSE of the training rows' class priors."""
         prior_error = self._per_scored(self._error(self._priors, power=2))
-        return float(ratio(100 * self.rmse, np.sqrt(prior_error)))
+        return ratio(100 * self.rmse, np.sqrt(prior_error))
 
     @cached_property
-    def kb_information(self) -> float:
+    def kb_information(self) -> Floats:
         """Kononenko and Bratko's information score, in bits over all rows."""
         given, prior = self._of_actual(self._probabilities), self._of_actual(self._priors)
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -50,52 +50,51 @@ class Scores:
         return self._total(np.where(given >= prior, gained, lost))
 
     @property
-    def kb_mean_information(self) -> float:
+    def kb_mean_information(self) -> Floats:
         return self._per_classified(self.kb_information)
 
     @property
-    def kb_relative_information(self) -> float:
+    def kb_relative_information(self) -> Floats:
         """As a percentage of the priors' entropy."""
-        return float(ratio(100 * self.kb_mean_information, self.mean_prior_entropy))
+        return ratio(100 * self.kb_mean_information, self.mean_prior_entropy)
 
     @cached_property
-    def prior_entropy(self) -> float:
+    def prior_entropy(self) -> Floats:
         """Bits to send the true classes with the priors: "class complexity | order 0"."""
         return self._total(0.0 - np.log2(self._of_actual(self._priors)))
 
     @cached_property
-    def scheme_entropy(self) -> float:
+    def scheme_entropy(self) -> Floats:
         """Bits to send the true classes with the classifier's probabilities."""
         return self._total(0.0 - np.log2(self._of_actual(self._probabilities)))
 
     @property
-    def entropy_gain(self) -> float:
+    def entropy_gain(self) -> Floats:
         return self.prior_entropy - self.scheme_entropy
 
     @property
-    def mean_prior_entropy(self) -> float:
+    def mean_prior_entropy(self) -> Floats:
         return self._per_scored(self.prior_entropy)
 
     @property
-    def mean_scheme_entropy(self) -> float:
+    def mean_scheme_entropy(self) -> Floats:
         return self._per_classified(self.scheme_entropy)
 
     @property
-    def mean_entropy_gain(self) -> float:
+    def mean_entropy_gain(self) -> Floats:
         return self._per_classified(self.entropy_gain)
 
     @cached_property
-    def total_cost(self) -> float:
+    def total_cost(self) -> Floats:
         """An unclassified row costs the most that its class can."""
-        scored = self.predictions.labelled()
-        if scored.cost is None:
-            return np.nan
-        answered = scored.cost[scored.actual, scored.predicted]
-        costs = np.where(scored.classified, answered, scored.cost.max(axis=1)[scored.actual])
-        return float(running_sum(costs * scored.weight))
+        p = self.predictions
+        if p.cost is None:
+            return np.array(np.nan)
+        answered = p.cost[p.actual, p.predicted]
+        return self._over_scored(np.where(p.classified, answered, p.cost.max(axis=1)[p.actual]))
 
     @property
-    def average_cost(self) -> float:
+    def average_cost(self) -> Floats:
         return self._per_scored(self.total_cost)
 
     def curve(self, label: int) -> ThresholdCurve:
@@ -103,23 +102,35 @@ class Scores:
         p = self.predictions
         if p.probabilities is None:
             return ThresholdCurve(np.zeros(0), np.zeros(0))
-        return ThresholdCurve.of(p.probabilities[:, label], p.actual == label, p.weight)
+        positive = p.actual == label
+        level = self._levels(p.probabilities[:, label], positive)
+        size = int(level.max(initial=-1)) + 1
+        return ThresholdCurve(
+            *(self._sums(level[side], p.weight[side], side, size) for side in (positive, ~positive))
+        )
 
     @property
     def roc_areas(self) -> Floats:
-        return np.array([area for area, _ in self._areas])
+        return np.stack([area for area, _ in self._areas], axis=-1)
 
     @property
     def prc_areas(self) -> Floats:
-        return np.array([area for _, area in self._areas])
+        return np.stack([area for _, area in self._areas], axis=-1)
 
-    def top_k_accuracy(self, guesses: int) -> float:
+    @property
+    def accuracy_by_rows(self) -> Floats:
+        p = self.predictions
+        ones = p.weight if p.tallied else np.ones(len(p.weight))
+        right, scored = (self._sum(ones[rows], rows) for rows in (p.correct, p.actual != UNKNOWN))
+        return ratio(right, scored)
+
+    def top_k_accuracy(self, guesses: int) -> Floats:
         """How often the true class is among the first guesses. Ties go to the first label.
 
         A class that was given probability 0 is not a guess.
         """
         if self.predictions.probabilities is None:
-            return np.nan
+            return np.array(np.nan)
         given, actual = self._probabilities, self._answered.actual[:, None]
         own = np.take_along_axis(given, actual, axis=1)
         ahead = (given > own) | ((given == own) & (np.arange(given.shape[1]) < actual))
@@ -132,7 +143,7 @@ class Scores:
         return float(self.predictions.weight[self.predictions.actual == UNKNOWN].sum())
 
     @cached_property
-    def _areas(self) -> list[tuple[float, float]]:
+    def _areas(self) -> list[tuple[Floats, Floats]]:
         curves = map(self.curve, range(len(self.predictions.labels)))
         return [(curve.roc_area, curve.prc_area) for curve in curves]
 
@@ -161,17 +172,32 @@ class Scores:
         own = estimates[np.arange(len(estimates)), self._answered.actual]
         return np.maximum(own, _LEAST_PROBABILITY)
 
-    def _error(self, estimates: Floats, *, power: int) -> float:
+    def _error(self, estimates: Floats, *, power: int) -> Floats:
         differences = estimates.copy()
         differences[np.arange(len(estimates)), self._answered.actual] -= 1
         per_row = self._answered.weight * running_sum(np.abs(differences) ** power)
-        return float(running_sum(per_row / estimates.shape[1]))
+        return self._sum(per_row / estimates.shape[1], self.predictions.classified)
 
-    def _total(self, per_row: Floats) -> float:
-        return float(running_sum(per_row * self._answered.weight))
+    def _total(self, per_row: Floats) -> Floats:
+        return self._sum(per_row * self._answered.weight, self.predictions.classified)
 
-    def _per_classified(self, total: float) -> float:
-        return float(ratio(total, self.confusion.classified))
+    def _over_scored(self, per_row: Floats) -> Floats:
+        scored = self.predictions.actual != UNKNOWN
+        return self._sum((per_row * self.predictions.weight)[scored], scored)
 
-    def _per_scored(self, total: float) -> float:
-        return float(ratio(total, self.confusion.total))
+    def _sum(self, terms: Floats, rows: Bools) -> Floats:
+        return self._sums(np.zeros(len(terms), np.intp), terms, rows, 1)[..., 0]
+
+    def _sums(self, keys: Ints, terms: Floats, rows: Bools, size: int) -> Floats:
+        """By key, the sum of the terms of these rows. The jackknife makes a stack of them here."""
+        return sums_by(keys, terms, size)
+
+    def _levels(self, given: Floats, positive: Bools) -> Ints:
+        """Each row's point on the curve, from the highest probability down."""
+        return np.unique(-given, return_inverse=True)[1]
+
+    def _per_classified(self, total: Floats) -> Floats:
+        return ratio(total, self.confusion.classified)
+
+    def _per_scored(self, total: Floats) -> Floats:
+        return ratio(total, self.confusion.total)

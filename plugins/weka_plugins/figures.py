@@ -114,7 +114,7 @@ def threshold_curves(analysis: Analysis, problem: Problem, *, roc: bool) -> Figu
             color=mark.colour,
             linewidth=1.6,
             drawstyle="default" if roc else "steps-pre",
-            label=f"{for_matplotlib(name)} ({fixed(area, 3)})",
+            label=f"{for_matplotlib(name)} ({fixed(float(area), 3)})",
         )
     chance = (
         [0, 1]

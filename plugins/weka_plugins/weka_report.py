@@ -52,7 +52,7 @@ def _summary(scores: Scores, complexity: bool) -> Iterator[str]:
         percentage = ratio(100 * float(weight), confusion.total)
         return _line(label, weight, f"     {padded(percentage, 12, 4)} %")
 
-    def bits(label: str, total: float, mean: float) -> str:
+    def bits(label: str, total: SupportsFloat, mean: SupportsFloat) -> str:
         return _line(label, total, f" bits{padded(mean, 12, 4)} bits/instance")
 
     if confusion.total > 0:
