@@ -76,7 +76,7 @@ class Analysis:
 
     def flattered(self, cell: Cell, metric: str) -> bool:
         """Whether unclassified rows make this metric look better than it is."""
-        return METRICS[metric].entropy and bool(self.pooled(cell)["unclassified"])
+        return METRICS[metric].flattered and bool(self.pooled(cell)["unclassified"])
 
     def comparable(self, cell: Cell, metric: str) -> float:
         """A metric's value for ranking: NaN where unclassified rows flatter it."""

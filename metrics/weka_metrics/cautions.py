@@ -26,9 +26,9 @@ def _on_answers(analysis: Analysis, problem: Problem) -> Iterator[str]:
         first = cell.repeats[0]
         if unclassified := analysis.pooled(cell)["unclassified"]:
             yield (
-                f"{name} left {unclassified:g} rows unclassified. They count as wrong, but stay "
-                "out of kappa, RMSE, EMA and NIT and so flatter them. Its entropy metrics are "
-                "marked † and not ranked."
+                f"{name} left {unclassified:g} rows unclassified. They count as wrong in accuracy, "
+                "but stay out of error rate, kappa, RMSE, EMA and most other metrics, and so "
+                "flatter them. Those scores are marked † and win nothing."
             )
         if (given := first.probabilities) is not None:
             uniform = np.count_nonzero((given == given[:, :1]).all(axis=1) & (given[:, 0] > 0))

@@ -111,6 +111,17 @@ class Confusion:
         return np.where(chance < 1, ratio(observed - chance, 1 - chance), 1.0)
 
     @property
+    def balanced_accuracy(self) -> Floats:
+        """The mean recall of the classes that have rows. An unclassified row is a miss."""
+        return _mean_where(self.class_totals > 0, ratio(self.hits, self.class_totals))
+
+    @property
+    def macro_f1(self) -> Floats:
+        """The mean F1 of the classes that occur or are answered. One never answered has F1 0."""
+        involved = self.class_totals + self.predicted_totals
+        return _mean_where(involved > 0, ratio(2 * self.hits, involved))
+
+    @property
     def recall(self) -> Floats:
         """Per class: the TP rate, or sensitivity."""
         return ratio(self.hits, self.actual_totals)
@@ -146,8 +157,7 @@ class Confusion:
 
     def macro_average(self, per_class: Floats) -> Floats:
         """The plain mean over the classes that have rows."""
-        present = self.actual_totals > 0
-        return ratio(np.where(present, per_class, 0.0).sum(axis=-1), present.sum(axis=-1))
+        return _mean_where(self.actual_totals > 0, per_class)
 
     @property
     def _negatives(self) -> Floats:
@@ -159,3 +169,7 @@ class Confusion:
 
     def _sums(self, keys: Ints, cells: Bools, size: int) -> Floats:
         return sums_by(keys[cells], self.weights[..., cells], size)
+
+
+def _mean_where(counted: Bools, per_class: Floats) -> Floats:
+    return ratio(np.where(counted, per_class, 0.0).sum(axis=-1), counted.sum(axis=-1))

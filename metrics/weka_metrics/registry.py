@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import SupportsFloat
 
 import numpy as np
 
@@ -11,21 +10,37 @@ from weka_metrics.arrays import Floats, ratio
 from weka_metrics.scores import Scores
 from weka_metrics.settings import Settings
 
+Compute = Callable[[Scores, Settings], Floats]
+
 
 @dataclass(frozen=True)
 class Metric:
     """One number per set of predictions."""
 
-    title: str
-    compute: Callable[[Scores, Settings], SupportsFloat]
+    words: str
+    """Its name inside a sentence."""
+    compute: Compute
     higher_is_better: bool = True
     percent: bool = False
     """Runs from 0 to 1 and is shown to people as a percentage."""
-    entropy: bool = False
-    """Flattered by unclassified rows, which stay out of the confusion matrix."""
+    flattered: bool = True
+    """Unclassified rows stay out of it, so that not answering can improve it."""
+    per_class: bool = False
+    """Of the positive class if one is chosen, else Weka's average by class size."""
+
+    def phrase(self, positive: str | None = None) -> str:
+        """For a sentence: `kappa`, `weighted F1` or `F1 for 'bad'`."""
+        if not self.per_class:
+            return self.words
+        return f"{self.words} for '{positive}'" if positive else f"weighted {self.words}"
+
+    def title(self, *, weighted: bool = True) -> str:
+        """For a column. `weighted` is false where the column is of a single class."""
+        words = self.phrase() if weighted else self.words
+        return words[0].upper() + words[1:]
 
 
-CLASS_VALUES: dict[str, Callable[[Scores, Settings], Floats]] = {
+CLASS_VALUES: dict[str, Compute] = {
     "sensitivity": lambda scores, _: scores.confusion.recall,
     "specificity": lambda scores, _: scores.confusion.specificity,
     "precision": lambda scores, _: scores.confusion.precision,
@@ -38,78 +53,87 @@ CLASS_VALUES: dict[str, Callable[[Scores, Settings], Floats]] = {
 """The measures that have one value per class."""
 
 
-def _read(path: str) -> Callable[[Scores, Settings], SupportsFloat]:
+def _read(path: str) -> Compute:
     get = attrgetter(path)
-    return lambda scores, _: float(get(scores))
+    return lambda scores, _: get(scores)
 
 
-def _entropy(title: str, name: str, *, higher_is_better: bool = True) -> Metric:
-    return Metric(title, _read(f"confusion.entropies.{name}"), higher_is_better, entropy=True)
+def _entropy(words: str, name: str, *, higher_is_better: bool = True) -> Metric:
+    return Metric(words, _read(f"confusion.entropies.{name}"), higher_is_better)
 
 
-def _over_classes(title: str, name: str) -> Metric:
-    """The positive class's value if one is chosen, else Weka's weighted average."""
-
-    def compute(scores: Scores, settings: Settings) -> SupportsFloat:
+def _per_class(words: str, name: str) -> Metric:
+    def compute(scores: Scores, settings: Settings) -> Floats:
         values, labels = CLASS_VALUES[name](scores, settings), scores.predictions.labels
         if settings.positive is None:
             return scores.confusion.weighted_average(values)
-        return values[labels.index(settings.positive)] if settings.positive in labels else np.nan
+        if settings.positive not in labels:
+            return np.array(np.nan)
+        return values[..., labels.index(settings.positive)]
 
-    return Metric(title, compute)
+    return Metric(words, compute, per_class=True)
+
+
+def _share(words: str, compute: Compute) -> Metric:
+    return Metric(words, compute, percent=True, flattered=False)
+
+
+def _loss(words: str, name: str, *, flattered: bool = True) -> Metric:
+    return Metric(words, _read(name), higher_is_better=False, flattered=flattered)
 
 
 METRICS: dict[str, Metric] = {
-    "accuracy": Metric("Accuracy", _read("confusion.accuracy"), percent=True),
-    "kappa": Metric("Kappa", _read("confusion.kappa")),
-    "rmse": Metric("RMSE", _read("rmse"), higher_is_better=False),
+    "accuracy": _share("accuracy", _read("confusion.accuracy")),
+    "kappa": Metric("kappa", _read("confusion.kappa")),
+    "rmse": _loss("RMSE", "rmse"),
     "ema": _entropy("EMA", "ema"),
     "nit": _entropy("NIT", "nit"),
-    "class_perplexity": _entropy("Class perplexity", "class_perplexity"),
+    "class_perplexity": _entropy("class perplexity", "class_perplexity"),
     "remaining_perplexity": _entropy(
-        "Remaining perplexity", "remaining_perplexity", higher_is_better=False
+        "remaining perplexity", "remaining_perplexity", higher_is_better=False
     ),
-    "information_transfer": _entropy("Information transfer", "information_transfer"),
+    "information_transfer": _entropy("information transfer", "information_transfer"),
     "variation_of_information": _entropy(
-        "Variation of information", "variation_of_information", higher_is_better=False
+        "variation of information", "variation_of_information", higher_is_better=False
     ),
     "delta_h": _entropy("ΔH′", "delta_h", higher_is_better=False),
     "mi": _entropy("MI′", "mi"),
     "vi": _entropy("VI′", "vi", higher_is_better=False),
-    "accuracy_by_rows": Metric("Accuracy by rows", _read("accuracy_by_rows"), percent=True),
+    "accuracy_by_rows": _share("accuracy by rows", _read("accuracy_by_rows")),
     "error_rate": Metric(
-        "Error rate",
+        "error rate",
         lambda scores, _: ratio(scores.confusion.incorrect, scores.confusion.total),
         higher_is_better=False,
         percent=True,
     ),
-    "top_k_accuracy": Metric(
-        "Top-k accuracy",
-        lambda scores, settings: scores.top_k_accuracy(settings.top_k),
-        percent=True,
+    "top_k_accuracy": _share(
+        "top-k accuracy", lambda scores, settings: scores.top_k_accuracy(settings.top_k)
     ),
-    "mae": Metric("MAE", _read("mae"), higher_is_better=False),
-    "rae": Metric("RAE %", _read("rae"), higher_is_better=False),
-    "rrse": Metric("RRSE %", _read("rrse"), higher_is_better=False),
+    "balanced_accuracy": _share("balanced accuracy", _read("confusion.balanced_accuracy")),
+    "macro_f1": Metric("macro F1", _read("confusion.macro_f1"), flattered=False),
+    "log_loss": _loss("log loss", "log_loss", flattered=False),
+    "brier": _loss("Brier score", "brier", flattered=False),
+    "mae": _loss("MAE", "mae"),
+    "rae": _loss("RAE %", "rae"),
+    "rrse": _loss("RRSE %", "rrse"),
     "kb_mean_information": Metric("K&B information", _read("kb_mean_information")),
     "kb_relative_information": Metric("K&B relative %", _read("kb_relative_information")),
-    "mean_entropy_gain": Metric("Complexity improvement", _read("mean_entropy_gain")),
-    "total_cost": Metric("Total cost", _read("total_cost"), higher_is_better=False),
-    "average_cost": Metric("Average cost", _read("average_cost"), higher_is_better=False),
-    "sensitivity": _over_classes("Sensitivity", "sensitivity"),
-    "specificity": _over_classes("Specificity", "specificity"),
-    "precision": _over_classes("Precision", "precision"),
-    "f1": _over_classes("F1", "f1"),
-    "f_beta": _over_classes("Fβ", "f_beta"),
-    "mcc": _over_classes("MCC", "mcc"),
-    "roc_area": _over_classes("ROC area", "roc_area"),
-    "prc_area": _over_classes("PRC area", "prc_area"),
+    "mean_entropy_gain": Metric("complexity improvement", _read("mean_entropy_gain")),
+    "total_cost": _loss("total cost", "total_cost", flattered=False),
+    "average_cost": _loss("average cost", "average_cost", flattered=False),
+    "sensitivity": _per_class("sensitivity", "sensitivity"),
+    "specificity": _per_class("specificity", "specificity"),
+    "precision": _per_class("precision", "precision"),
+    "f1": _per_class("F1", "f1"),
+    "f_beta": _per_class("Fβ", "f_beta"),
+    "mcc": _per_class("MCC", "mcc"),
+    "roc_area": _per_class("ROC area", "roc_area"),
+    "prc_area": _per_class("PRC area", "prc_area"),
 }
 
 
 def measure(name: str, scores: Scores, settings: Settings) -> float:
     """A metric's value; NaN with no row to score, where Weka would print kappa 1 and EMA 1."""
     metric, confusion = METRICS[name], scores.confusion
-    if not (confusion.total if metric.percent else confusion.classified) > 0:
-        return np.nan
-    return float(metric.compute(scores, settings))
+    counted = confusion.classified if metric.flattered and not metric.percent else confusion.total
+    return float(metric.compute(scores, settings)) if counted > 0 else np.nan

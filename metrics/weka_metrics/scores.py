@@ -10,6 +10,7 @@ from weka_metrics.curves import ThresholdCurve
 from weka_metrics.predictions import UNKNOWN, Predictions
 
 _LEAST_PROBABILITY = 5e-324  # Java's Double.MIN_VALUE, Weka's floor under a logarithm
+_LOG_LOSS_FLOOR = float(np.finfo(np.float64).eps)  # scikit-learn's
 
 
 class Scores:
@@ -40,6 +41,20 @@ class Scores:
         """RMSE as a percentage of the RMSE of the training rows' class priors."""
         prior_error = self._per_scored(self._error(self._priors, power=2))
         return ratio(100 * self.rmse, np.sqrt(prior_error))
+
+    @property
+    def log_loss(self) -> Floats:
+        """The mean of −ln p(true class). An unclassified row gave it probability 0."""
+        given = np.clip(self._of_actual(self._probabilities), _LOG_LOSS_FLOOR, 1 - _LOG_LOSS_FLOOR)
+        unanswered = self.confusion.unclassified * np.log(_LOG_LOSS_FLOOR)
+        return self._per_scored(0.0 - self._total(np.log(given)) - unanswered)
+
+    @property
+    def brier(self) -> Floats:
+        """The mean over rows of Σ (p − truth)², halved for two classes as in scikit-learn."""
+        k = len(self.predictions.labels)
+        squares = k * self._error(self._probabilities, power=2) + self.confusion.unclassified
+        return self._per_scored(squares / 2 if k == 2 else squares)
 
     @cached_property
     def kb_information(self) -> Floats:

@@ -39,7 +39,7 @@ def marks(names: Iterable[str]) -> dict[str, Mark]:
 def choices(points: Sequence[Point]) -> dict[str, str]:
     """The title of each colouring that these points have values for."""
     known = (m for m in METRICS if any(math.isfinite(point.score(m)) for point in points))
-    return CATEGORIES | {metric: METRICS[metric].title for metric in known}
+    return CATEGORIES | {metric: METRICS[metric].title() for metric in known}
 
 
 def chosen(points: Sequence[Point], colour: str | None) -> str:

@@ -60,7 +60,7 @@ def scores(analysis: Analysis, problem: Problem) -> list[Block]:
     metrics += ["sensitivity", "specificity", "precision", "f_beta"] * bool(settings.positive)
     metrics = list(dict.fromkeys([*metrics, *{settings.metric} - {"ema", "nit"}, "ema", "nit"]))
     counts = [analysis.pooled(cell, metrics) for cell in cells]
-    columns = {METRICS[m].title: [shown(analysis, cell, m) for cell in cells] for m in metrics}
+    columns = {METRICS[m].title(): [shown(analysis, cell, m) for cell in cells] for m in metrics}
     chances = [analysis.chance(cell) for cell in cells]
     columns["EMA by chance"] = [fixed(chance["ema_chance"]) for chance in chances]
     columns["NIT by chance"] = [fixed(chance["nit_chance"]) for chance in chances]

@@ -16,7 +16,7 @@ def measures(analysis: Analysis, problem: Problem) -> list[Block]:
     settings, cells = analysis.settings, problem.cells.values()
     for cell in cells:
         analysis.pooled(cell, METRICS)
-    rows = [[m.title, *(shown(analysis, c, name) for c in cells)] for name, m in METRICS.items()]
+    rows = [[m.title(), *(shown(analysis, c, name) for c in cells)] for name, m in METRICS.items()]
     scope = f"for class '{settings.positive}'" if settings.positive else "averaged by class size"
     caption = (
         f"{pooling(problem)} Sensitivity and below are {scope}; β = {settings.beta:g}, and "
@@ -31,7 +31,11 @@ def classes(analysis: Analysis, problem: Problem) -> list[Block]:
         + [fixed(r[name], 3) for name in CLASS_VALUES]
         for r in records.per_class(analysis, problem)
     ]
-    header = ["Classifier", "Class", *(METRICS[name].title for name in CLASS_VALUES)]
+    header = [
+        "Classifier",
+        "Class",
+        *(METRICS[name].title(weighted=False) for name in CLASS_VALUES),
+    ]
     caption = f"{pooling(problem)} β = {analysis.settings.beta:g}.{left_out(analysis, problem)}"
     return [Table(header, rows, caption, slice(2, None))]
 
@@ -60,7 +64,7 @@ def intervals(analysis: Analysis, problem: Problem) -> list[Block]:
         metric = METRICS[r["metric"]]
         value, low, high = (metric_value(r["metric"], r[key]) for key in ("value", "low", "high"))
         mark = "†" * analysis.flattered(problem.cells[r["classifier"]], r["metric"])
-        found.setdefault(r["classifier"], {})[metric.title] = f"{value}{mark} [{low}, {high}]"
+        found.setdefault(r["classifier"], {})[metric.title()] = f"{value}{mark} [{low}, {high}]"
     caption = (
         f"{100 * (1 - analysis.settings.alpha):g}% bootstrap intervals over the rows of the first "
         f"repeat. They leave out the variation from training.{left_out(analysis, problem)}"
@@ -100,7 +104,7 @@ def folds(analysis: Analysis, problem: Problem) -> list[Block]:
         ]
         for r in records.fold_scores(analysis, problem)
     ]
-    header = ["Classifier", "Repeat", "Fold", "n", METRICS[metric].title]
+    header = ["Classifier", "Repeat", "Fold", "n", METRICS[metric].title()]
     return [Table(header, rows, "Each split by itself." + left_out(analysis, problem))]
 
 

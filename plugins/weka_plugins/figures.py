@@ -187,7 +187,7 @@ def critical_difference(analysis: Analysis) -> Figure:
     )
     axes.xaxis.tick_top()
     axes.spines[["left", "right", "bottom"]].set_visible(False)
-    metric = METRICS[analysis.settings.metric].title
+    metric = METRICS[analysis.settings.metric].title()
     axes.set_title(
         f"Mean rank by {metric} on {len(standings.datasets)} data sets (1 is best)", size=11
     )
@@ -223,7 +223,7 @@ def profile(records: Sequence[Record], panels: dict[str, tuple[str, str, str]]) 
         axes.set(
             title=title,
             xlabel=meaning,
-            ylabel=METRICS[column].title if column in METRICS else "CPU seconds",
+            ylabel=METRICS[column].title() if column in METRICS else "CPU seconds",
         )
         tidy_axes(axes)
     figure.legend(

@@ -164,7 +164,7 @@ def _plot(points: Sequence[Point], colour: str) -> Record:
 def _colouring(points: Sequence[Point], name: str, title: str) -> Record:
     told = name if name in METRICS else "accuracy"
     values = [point.score(told) for point in points]
-    texts = [f"{METRICS[told].title} {metric_value(told, value)}" for value in values]
+    texts = [f"{METRICS[told].title()} {metric_value(told, value)}" for value in values]
     common = {"name": name, "title": title, "texts": texts}
     if name in METRICS:
         defined = [value if math.isfinite(value) else None for value in values]

@@ -32,7 +32,9 @@ def curves(records: Sequence[Record], analysis: Analysis) -> list[Block]:
             [name, *(_entry(own.get((name, level)), column) for level in tops)]
             for name in analysis.run.classifiers
         ]
-        shows = f"Pooled {METRICS[column].title}" if column in METRICS else "CPU seconds per split"
+        shows = (
+            f"Pooled {METRICS[column].title()}" if column in METRICS else "CPU seconds per split"
+        )
         caption = f"{shows} by {meaning.lower()}; {analysis.run.problems[0].protocol}."
         if column not in METRICS and any(r["cached"] for r in own.values()):
             caption += " (c) Cached: measured in an earlier run."

@@ -38,7 +38,7 @@ def by_dataset(analysis: Analysis) -> list[Block]:
     caption = "Pooled over all tested rows, and averaged over any repeats."
     caption += _footnote(rows)
     return [
-        Heading(f"{METRICS[metric].title} by data set"),
+        Heading(f"{METRICS[metric].title()} by data set"),
         Table(["Data set", *names], rows, caption),
     ]
 
@@ -74,7 +74,7 @@ def experimenter(analysis: Analysis) -> list[Block]:
         "in Weka's Experimenter). The last line counts only the pairs that could be tested."
     )
     caption += _footnote(rows)
-    title = f"{metric.title}{' (%)' * metric.percent} of single splits"
+    title = f"{metric.title()}{' (%)' * metric.percent} of single splits"
     return [Heading(title), Table(["Data set", *names], rows, caption)]
 
 
@@ -87,7 +87,7 @@ def ranks(
     if not standings.ranks:
         needs = "A ranking needs two classifiers with results on two different data sets."
         return [Heading(title), Paragraph(needs + left_out)]
-    metric = METRICS[settings.metric].title
+    metric = METRICS[settings.metric].title()
     rows = [
         [
             *(r["classifier"], fixed(r["mean_rank"], 2), metric_value(settings.metric, r["mean"])),

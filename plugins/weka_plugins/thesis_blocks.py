@@ -64,7 +64,7 @@ def agreement(analysis: Analysis) -> list[Block]:
     metrics = thesis.CHECKED_AGAINST
     rows = [[r["dataset"], *(fixed(r[m], 2) for m in metrics)] for r in thesis.agreement(analysis)]
     caption = "Spearman's ρ between the McNemar ranking and each metric's: 1 is the same order."
-    header = ["Data set", *(METRICS[metric].title for metric in metrics)]
+    header = ["Data set", *(METRICS[metric].title() for metric in metrics)]
     return [Heading("Agreement of the rankings"), Table(header, rows, caption)]
 
 

@@ -165,7 +165,7 @@ def _colour_bar(figure: Figure, axes: Axes, points: Sequence[Point], metric: str
         colormaps[colouring.SCALE].with_extremes(bad=UNDEFINED),
     )
     bar = figure.colorbar(scale, axes.inset_axes((0.93, 0.42, 0.025, 0.5)))
-    bar.ax.set_title(METRICS[metric].title, size=10, color=INK, pad=10)
+    bar.ax.set_title(METRICS[metric].title(), size=10, color=INK, pad=10)
     bar.ax.tick_params(labelsize=9, colors=MUTED, length=2)
     bar.ax.spines[:].set_visible(False)
     if METRICS[metric].percent:

@@ -1,5 +1,7 @@
 """scikit-learn, scipy, statsmodels and mlxtend as oracles."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -11,7 +13,7 @@ from statsmodels.stats import contingency_tables, multitest
 import samples
 import weka_bridge as wb
 from weka_metrics import ranking, significance
-from weka_metrics.predictions import Predictions
+from weka_metrics.predictions import UNKNOWN, Predictions, most_probable
 from weka_metrics.registry import measure
 from weka_metrics.resampling import bootstrap, chance_level
 from weka_metrics.scores import Scores
@@ -61,6 +63,25 @@ def test_measures(random, weighted):
         assert confusion.entropies.mutual_information == pytest.approx(
             metrics.mutual_info_score(*pair) / np.log(2)
         )
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@settings(max_examples=40)
+@given(samples.predictions(), st.booleans())
+def test_scikit_learns_own_metrics(p, abstains):
+    given, k = p.probabilities / p.probabilities.sum(axis=1, keepdims=True), len(p.labels)
+    if abstains:
+        given[::3] = 0
+    p = replace(p, probabilities=given, predicted=most_probable(given))
+    pair, weight = (p.actual, p.predicted), {"sample_weight": p.weight}
+    occurring = np.setdiff1d(pair, [UNKNOWN])
+    expected = {
+        "balanced_accuracy": metrics.balanced_accuracy_score(*pair, **weight),
+        "macro_f1": metrics.f1_score(*pair, labels=occurring, average="macro", **weight),
+        "log_loss": metrics.log_loss(p.actual, given, labels=range(k), **weight),
+        "brier": metrics.brier_score_loss(p.actual, given, labels=range(k), **weight),
+    }
+    assert {n: measure(n, Scores(p), Settings()) for n in expected} == pytest.approx(expected)
 
 
 @given(st.integers(0, 400), st.integers(1, 400))
