@@ -109,8 +109,7 @@ def synthetic_run(datasets, classifiers, *, rows=200, repeats=1, seed=0):
             )
             for j, name in enumerate(names)
         }
-        test = "mcnemar" if repeats == 1 else "corrected_t"
         problems.append(
-            Problem(f"set {i}", tuple(f"c{c}" for c in range(k)), "made up", test, cells)
+            Problem(f"set {i}", tuple(f"c{c}" for c in range(k)), "made up", "rows", cells)
         )
     return Run(problems, names)

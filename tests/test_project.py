@@ -119,7 +119,7 @@ def test_example_study(mirror):
     ("script", "expected"),
     [
         ("accuracy_paradox.py", r"ZeroR +0.980 +0.0+ +0.50+ +0.000"),
-        ("scikit_learn_joins.py", "LDA is the most accurate"),
+        ("scikit_learn_joins.py", "LDA has the highest accuracy"),
     ],
 )
 def test_example_scripts(tmp_path, script, expected):

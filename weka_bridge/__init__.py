@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from weka_bridge.thesis import reproduce
     from weka_metrics.errors import InputError, WekaBridgeError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 __all__ = [
     "InputError",
     "Profile",

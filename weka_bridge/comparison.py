@@ -1,6 +1,7 @@
 """`compare`: the front door to the engine."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from weka_bridge.data import sources
@@ -23,7 +24,7 @@ from weka_bridge.session import Session
 from weka_bridge.trials import Input, build_trials
 from weka_metrics.analysis import resolved
 from weka_metrics.errors import InputError, Unavailable
-from weka_metrics.run import Failure
+from weka_metrics.run import Failure, Run
 from weka_metrics.settings import Settings
 
 
@@ -82,7 +83,7 @@ def prepare_sweep(inputs: list[Input], lines: Mapping[str, str], session: Sessio
     sweep = Sweep(session, {name: session.spec(line) for name, line in lines.items()})
     for given in inputs:
         try:
-            sweep.add(build_trials(given, session))
+            sweep.add(build_trials(given, session), given.positive)
         except Unavailable as error:
             sweep.failures.append(Failure(given.name or str(given.source), None, str(error)))
     if not sweep.problems:
@@ -92,7 +93,11 @@ def prepare_sweep(inputs: list[Input], lines: Mapping[str, str], session: Sessio
 
 def finish(sweep: Sweep, settings: Settings) -> Result:
     """Run a sweep, once the analysis options are known to fit it."""
-    resolved(settings, list(sweep.specs), (label for p in sweep.problems for label in p.labels))
+    settings = replace(settings, positives=sweep.positives)
+    costs = ["cost" in problem.facts["protocol"] for problem in sweep.problems]
+    metric = resolved(settings, Run(sweep.problems, list(sweep.specs)), costs=all(costs)).metric
+    if metric in ("total_cost", "average_cost") and not any(costs):
+        raise InputError(f"--metric {metric} needs a cost matrix. Name one with --cost FILE.")
     run = sweep.run()
     for failure in run.failures:
         log.warning("%s", failure)

@@ -99,7 +99,7 @@ def _train(
     if TRAINING in shown or not ("o" in flags or output or kind == TEST):
         split = Split.of(everything, everything if TRAINING in shown else everything[:0])
         own = replace(trial.problem, cells={})
-        trials[TRAINING] = replace(trial, problem=own, design=fixed("", None, [[split]]))
+        trials[TRAINING] = replace(trial, problem=own, design=fixed("", "training", [[split]]))
     sweep = Sweep(session, {scheme[0]: spec})
     sweep.add(trials.values())
     if failures := sweep.run().failures:

@@ -210,7 +210,7 @@ class Protocol:
     )
     preserve_order: bool = option(False, switch, "do not shuffle before a percentage split")
     leave_one_out: bool = option(False, switch, "one fold per row")
-    five_by_two: bool = option(False, switch, "five repeats of two folds, with the 5×2cv t-test")
+    five_by_two: bool = option(False, switch, "five repeats of two folds")
     training_set: bool = option(False, switch, "only test on the training rows")
     group: str | int | None = option(
         None, _column, "keep rows with the same value here in one fold", metavar="COLUMN"
@@ -248,11 +248,20 @@ class Judging:
 
     alpha: float | None = option(None, above_zero, "significance level (default 0.05)", metavar="A")
     metric: str | None = option(
-        None, text, "what to rank on across data sets (default accuracy)", metavar="NAME"
+        None,
+        text,
+        "what to judge and rank on (default accuracy; with --cost, average_cost)",
+        metavar="NAME",
     )
     baseline: str | None = option(None, text, "compare the others with it", metavar="CLASSIFIER")
     nemenyi: bool | None = option(None, switch, "Nemenyi's test in place of Wilcoxon's")
     positive: str | None = option(None, text, "the positive class", metavar="LABEL")
+    rope: float | None = option(
+        None,
+        above_zero,
+        "add the Bayesian answer, with differences up to R practically equal (0.01 is a point)",
+        metavar="R",
+    )
     beta: float | None = option(None, above_zero, "β of Fβ (default 1)", metavar="B")
     top_k: int | None = option(
         None, _whole(1), "guesses in top-k accuracy (default 2)", metavar="K"

@@ -57,7 +57,8 @@ class Profile:
         """The robustness and the scalability curves."""
         from weka_plugins.figures import profile as draw
 
-        return draw(self.records, profile_blocks.panels(self.result.analysis.settings.metric))
+        settings = self.result.analysis.settings
+        return draw(self.records, profile_blocks.panels(settings.metric), settings.positive)
 
     def render(self, format: str = "text") -> str:
         """The curves as text, json, csv, markdown or latex."""

@@ -1,4 +1,4 @@
-"""From a protocol's options to its splits, and to the test that is valid for them."""
+"""From a protocol's options to its splits."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from weka_bridge.splits import Split
 from weka_metrics.arrays import Ints
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN
-from weka_metrics.run import Test
+from weka_metrics.run import Tested
 
 # Each way of splitting, with the other options that it can be combined with.
 _KINDS = {
@@ -35,7 +35,7 @@ class Design:
     """Splits are drawn a repeat at a time, when they are needed."""
 
     description: str
-    test: Test | None
+    tested: Tested
     draws: list[Callable[[], list[Split]]]
     size: int
     """Splits in all repeats together."""
@@ -47,10 +47,10 @@ class Design:
         return (draw() for draw in self.draws)
 
 
-def fixed(description: str, test: Test | None, repeats: list[list[Split]]) -> Design:
+def fixed(description: str, tested: Tested, repeats: list[list[Split]]) -> Design:
     """A design of splits that are already drawn."""
     draws: list[Callable[[], list[Split]]] = [partial(list, repeat) for repeat in repeats]
-    return Design(description, test, draws, sum(map(len, repeats)))
+    return Design(description, tested, draws, sum(map(len, repeats)))
 
 
 def kind_of(protocol: Protocol) -> str:
@@ -71,9 +71,9 @@ def designs(protocol: Protocol, train: Prepared, all_rows: int, name: str) -> li
     kind, rows = kind_of(protocol), np.arange(len(train.data))
     if kind == "test":
         split = Split.of(rows, np.arange(len(rows), all_rows))
-        return [fixed("a supplied test set", "mcnemar", [[split]])]
+        return [fixed("a supplied test set", "rows", [[split]])]
     if kind == "training_set":
-        return [fixed("scores on the training set", None, [[Split.of(rows, rows)]])]
+        return [fixed("scores on the training set", "training", [[Split.of(rows, rows)]])]
     if kind == "cv":
         return [_outside(protocol.cv, train)]
     if kind in ("holdout", "split_percentage"):
@@ -96,12 +96,10 @@ def _cross_validation(protocol: Protocol, train: Prepared, name: str) -> Design:
     seeds, seed_words = _seeds(protocol.seed, repeats)
     title = "leave-one-out" if protocol.leave_one_out else f"{folds}-fold cross-validation"
     title = f"{f'{repeats} × ' * (repeats > 1)}{title}{f' by {protocol.group}' * (unit != 'rows')}"
-    # One subject's rows are not independent, as McNemar needs; whole folds of subjects are.
-    by_folds: Test = "5x2cv" if protocol.five_by_two else "corrected_t"
     draw = splits.cross_validation if groups is None else splits.grouped
     design = Design(
         f"{title}, {seed_words}",
-        "mcnemar" if repeats == 1 and groups is None else by_folds,
+        "rows" if groups is None else "groups",
         [partial(draw, classes if groups is None else groups, folds, seed) for seed in seeds],
         folds * repeats,
         seeds,
@@ -127,7 +125,7 @@ def _holdout(protocol: Protocol, train: Prepared, percent: float, name: str) -> 
     title = f"{'stratified ' * bool(protocol.holdout)}{percent:.4g}% split"
     return Design(
         f"{f'{protocol.repeats} × ' * (protocol.repeats > 1)}{title}, {seed_words}",
-        "mcnemar" if protocol.repeats == 1 else "corrected_t",
+        "rows",
         [partial(_one_split, data.classes, k, percent, seed) for seed in shuffles],
         protocol.repeats,
         seeds,
@@ -169,6 +167,5 @@ def _outside(cv: Any, train: Prepared) -> Design:
         repeats[-1].append(Split.of(learn, test))
     if not repeats:
         raise InputError("cv= gave no splits. Was a generator used up?")
-    rows_are_paired = len(repeats) == 1 and train.groups is None
-    test_kind: Test = "mcnemar" if rows_are_paired else "corrected_t"
-    return fixed(f"{len(pairs)} splits given from outside", test_kind, repeats)
+    units: Tested = "rows" if train.groups is None else "groups"
+    return fixed(f"{len(pairs)} splits given from outside", units, repeats)

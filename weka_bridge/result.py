@@ -32,7 +32,10 @@ FIGURES = ("confusion", "mcnemar", "roc", "pr", "cd")
 
 def settings_from(options: dict[str, Any], base: Settings | None = None) -> Settings:
     """The analysis options among these, on top of a base."""
-    return replace(base or Settings(), **chosen(pick(Judging, options)))
+    given, base = chosen(pick(Judging, options)), base or Settings()
+    if "positive" in given:
+        base = replace(base, positives={})
+    return replace(base, **given)
 
 
 class Result:
@@ -77,7 +80,10 @@ class Result:
         return self.table("mcnemar")
 
     def verdicts(self) -> pd.DataFrame:
-        """Each pair under the protocol's own test. `better` is empty unless significant."""
+        """Each pair's difference in the metric, with its interval and p.
+
+        `better` is empty unless the difference is significant.
+        """
         return self.table("verdicts")
 
     def predictions(self) -> pd.DataFrame:
@@ -139,11 +145,11 @@ class Result:
         self, kind: str, classifier: str | None = None, dataset: str | None = None
     ) -> Figure:
         """A "confusion" or "mcnemar" heat map, "roc" or "pr" curves, or the "cd" diagram."""
-        from weka_plugins import figures
+        from weka_plugins import figures, rank_diagram
 
         kind = choose(kind, FIGURES, "figure")
         if kind == "cd":
-            return figures.critical_difference(self.analysis)
+            return rank_diagram.critical_difference(self.analysis)
         problem = self.run.problem(dataset)
         if kind == "mcnemar":
             return figures.mcnemar(self.analysis, problem)

@@ -14,16 +14,16 @@ import numpy as np
 from weka_bridge.spool import Spool
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import Predictions
-from weka_metrics.run import Cell, Failure, Model, Problem, Record, Run
+from weka_metrics.run import Cell, Failure, Model, Problem, Record, Run, Tested
 from weka_metrics.settings import Settings
 
 FILE_NAME = "run.zip"
-FORMAT, VERSION = "weka-bridge run", 1
+FORMAT, VERSION = "weka-bridge run", 2
 _ARRAYS = (
     *("actual", "predicted", "row", "fold", "weight"),
     *("probabilities", "train_totals", "train_sizes", "cost"),
 )
-_PROBLEM_FIELDS = ("name", "protocol", "test", "origin", "group", "reading", "facts")
+_PROBLEM_FIELDS = ("name", "protocol", "tested", "group", "reading", "facts")
 
 
 def is_run(path: Path) -> bool:
@@ -44,7 +44,7 @@ def write_run(path: Path, run: Run, settings: Settings) -> None:
 
         problems = [
             {name: getattr(problem, name) for name in _PROBLEM_FIELDS}
-            | {"labels": problem.labels}
+            | {"labels": problem.labels, "origin": problem.origin}
             | {
                 "cells": [
                     {"classifier": cell.classifier, "model": asdict(cell.model)}
@@ -84,11 +84,13 @@ def read_run(path: Path) -> tuple[Run, Settings]:
     try:
         with zipfile.ZipFile(path / FILE_NAME if path.is_dir() else path) as archive:
             manifest, spool = json.loads(archive.read("run.json")), Spool()
-            if (manifest["format"], manifest["version"]) != (FORMAT, VERSION):
+            if manifest["format"] != FORMAT or manifest["version"] not in (1, VERSION):
                 raise InputError(
                     f"{path} has format version {manifest['version']}, and this weka-bridge reads "
-                    f"version {VERSION}. Upgrade weka-bridge."
+                    f"up to version {VERSION}. Upgrade weka-bridge."
                 )
+            if manifest["version"] == 1:
+                manifest["problems"] = [_from_version_1(each) for each in manifest["problems"]]
             run = Run(
                 [_read_problem(archive, spool, each) for each in manifest["problems"]],
                 manifest["classifiers"],
@@ -132,4 +134,28 @@ def _read_problem(archive: zipfile.ZipFile, spool: Spool, stored: Record) -> Pro
         )
         for cell in stored["cells"]
     }
-    return Problem(labels=labels, cells=cells, **{name: stored[name] for name in _PROBLEM_FIELDS})
+    plain = {name: stored[name] for name in _PROBLEM_FIELDS}
+    return Problem(labels=labels, cells=cells, origin=tuple(stored["origin"]), **plain)
+
+
+def _from_version_1(problem: Record) -> Record:
+    """Version 1 stored the name of a test in place of the facts, and one digest as the origin."""
+    facts, repeats = problem["facts"], max((len(c["repeats"]) for c in problem["cells"]), default=0)
+    tested = tested_in_version_1(problem["test"], repeats)
+    if problem["protocol"] == "predictions that cannot be paired row by row":
+        tested = "unpaired"
+    elif "group" in facts.get("protocol", {}):
+        tested = "groups"
+    # Other versions of the same rows were read from the same file, but an object has no name.
+    source = facts.get("source", "")
+    in_memory = source in ("", "DataFrame", "tuple", "Instances")
+    sheet = facts.get("preparation", {}).get("sheet")
+    origin = problem["origin"] if in_memory else f"{source} {sheet}"
+    return problem | {"tested": tested, "origin": [origin] if origin else []}
+
+
+def tested_in_version_1(test: str | None, repeats: int) -> Tested:
+    """What the name of a test told of the rows, in a run or in a table of predictions."""
+    if test in (None, "none"):
+        return "training"
+    return "groups" if test == "corrected_t" and repeats == 1 else "rows"

@@ -63,11 +63,11 @@ def apply(
         f"{len(rows)} rows for the class '{header.target.name}'",
     )
     trial = Trial(
-        Problem(table.name, joined.labels, "a saved model", None, reading=reading),
+        Problem(table.name, joined.labels, "a saved model", "rows", reading=reading),
         joined.data,
         joined.actual,
         rows,
-        fixed("", None, [[split]]),
+        fixed("", "rows", [[split]]),
         cost=read_cost(cost, len(joined.labels), session)[0] if cost else None,
         notes=joined.notes,
     )

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _SECTIONS = {"protocol": Protocol, "execution": Execution, "analysis": Judging}
-_DATASET_KEYS = ("source", "name", "group", "about", "protocol")
+_DATASET_KEYS = ("source", "name", "group", "about", "protocol", "positive")
 
 
 def run(study: Pathish | Mapping[str, Any], *, only: Any = (), **options: Any) -> Result:
@@ -93,6 +93,8 @@ def open_study(
         packages.require(str(package), folder)
     session = Session(pick(Execution, options), folder)
     inputs = [given for entry in entries for given in _inputs(entry, options, session)]
+    if overrides.get("positive") is not None:
+        inputs = [replace(given, positive=None) for given in inputs]
     return prepare_sweep(_only(inputs, several(only)), lines, session), settings_from(options)
 
 
@@ -125,6 +127,7 @@ def _inputs(entry: Mapping[str, Any], options: Record, session: Session) -> Iter
         str(entry["name"]) if "name" in entry else None,
         str(entry.get("group", "")),
         str(entry.get("about", "")),
+        pick(Judging, entry).positive,
     )
     return (replace(template, source=each) for each in sources.expand(entry["source"], session))
 

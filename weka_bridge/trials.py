@@ -10,8 +10,10 @@ from weka_bridge.cache import Entry
 from weka_bridge.data import sources
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.data.matching import match
+from weka_bridge.data.origin import origin
 from weka_bridge.data.prepare import Prepared, prepare
 from weka_bridge.data.text import decode, read_bytes
+from weka_bridge.leaks import leak_note
 from weka_bridge.options import Preparation, Protocol, chosen
 from weka_bridge.protocols import Design, designs
 from weka_bridge.session import Session
@@ -33,6 +35,7 @@ class Input:
     group: str = ""
     about: str = ""
     """The preparation in words."""
+    positive: str | None = None
 
 
 @dataclass(eq=False)
@@ -78,13 +81,16 @@ def build_trials(given: Input, session: Session) -> Iterator[Trial]:
     everything, name = np.arange(len(train.data)), given.name or table.name
     whole = Split.of(everything, everything) if protocol.resubstitution else None
     all_designs = designs(protocol, train, len(data), name)
+    columns = origin(table) or (train.data.digest,)
+    if leak := leak_note(data, actual, all_designs[0]):
+        notes.append(leak)
     for design in all_designs:
         problem = Problem(
             name if len(all_designs) == 1 else f"{name} ({design.percent:.4g}%)",
             labels,
             design.description,
-            design.test,
-            origin=train.data.digest,
+            design.tested,
+            origin=columns,
             group=given.group,
             reading=reading,
             facts=_facts(given, train, data) | {"seeds": design.seeds},

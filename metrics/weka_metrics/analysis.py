@@ -7,15 +7,16 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import wraps
-from typing import Any, Literal, TypeVar, cast
+from typing import Literal, TypeVar, cast
 
 import numpy as np
 
 from weka_metrics.arrays import Floats
-from weka_metrics.errors import choose
+from weka_metrics.chance import chance_level
+from weka_metrics.design import Design
+from weka_metrics.errors import InputError, choose
 from weka_metrics.predictions import UNKNOWN
 from weka_metrics.registry import CLASS_VALUES, METRICS, measure
-from weka_metrics.resampling import bootstrap, chance_level
 from weka_metrics.run import Cell, Problem, Record, Run
 from weka_metrics.scores import Scores
 from weka_metrics.settings import Settings
@@ -23,16 +24,32 @@ from weka_metrics.settings import Settings
 K = TypeVar("K")
 T = TypeVar("T")
 MODEL_SIZES = ("leaves", "tree_size", "rules")
+Flaw = Literal["flattered", "artefact", "undefined"]
 
 
-def resolved(settings: Settings, classifiers: list[str], labels: Iterable[str]) -> Settings:
-    """The settings with each name spelled as in the run, or an error that names the wrong one."""
+def resolved(settings: Settings, run: Run, *, costs: bool) -> Settings:
+    """The settings with each name spelled as in the run, or an error that names the wrong one.
+
+    `costs` says whether every prediction has a cost matrix.
+    """
     baseline, positive = settings.baseline, settings.positive
+    labels = {problem.name: problem.labels for problem in run.problems}
+    every_label = dict.fromkeys(label for own in labels.values() for label in own)
+    metric = choose(settings.metric or ("average_cost" if costs else "accuracy"), METRICS, "metric")
+    if METRICS[metric].percent and (settings.rope or 0) >= 0.5:
+        raise InputError(
+            f"--rope counts {METRICS[metric].words} from 0 to 1, so {settings.rope:g} is "
+            "too wide. For one percentage point, write 0.01."
+        )
     return replace(
         settings,
-        metric=choose(settings.metric, METRICS, "metric"),
-        baseline=baseline and choose(baseline, classifiers, "classifier"),
-        positive=positive and choose(positive, dict.fromkeys(labels), "class label"),
+        metric=metric,
+        baseline=baseline and choose(baseline, run.classifiers, "classifier"),
+        positive=positive and choose(positive, every_label, "class label"),
+        positives={
+            name: choose(label, labels[name], f"class label in {name} named")
+            for name, label in settings.positives.items()
+        },
     )
 
 
@@ -40,18 +57,28 @@ class Analysis:
     """Scores of a run: pooled over each repeat's folds, then averaged over the repeats."""
 
     def __init__(self, run: Run, settings: Settings) -> None:
-        labels = (label for problem in run.problems for label in problem.labels)
-        self.run, self.settings = run, resolved(settings, run.classifiers, labels)
+        self._problem = {cell: problem for problem, cell in run.cells()}
+        costs = all(cell.repeats[0].cost is not None for cell in self._problem)
+        self.run, self.settings = run, resolved(settings, run, costs=costs and bool(self._problem))
         self._known: dict[Cell, Record] = defaultdict(dict)
-        self._by_fold: dict[tuple[Cell, str], Floats] = {}
+        self._designs: dict[Problem, Design] = {}
         self.memo: dict[object, object] = {}
 
-    def without(self, setting: Literal["positive", "baseline"]) -> "Analysis":
-        """For outputs that need Weka's averages over classes, or all pairs of classifiers."""
-        if getattr(self.settings, setting) is None:
+    def settings_on(self, problem: Problem) -> Settings:
+        """The settings with this data set's own positive class, if it has one."""
+        own = self.settings.positives.get(problem.name)
+        return replace(self.settings, positive=own) if own else self.settings
+
+    def design(self, problem: Problem) -> Design:
+        if problem not in self._designs:
+            self._designs[problem] = Design.of(problem)
+        return self._designs[problem]
+
+    def without_positive(self) -> "Analysis":
+        """For outputs that need Weka's averages over the classes."""
+        if self.settings.positive is None and not self.settings.positives:
             return self
-        cleared: dict[str, Any] = {setting: None}
-        return Analysis(self.run, replace(self.settings, **cleared))
+        return Analysis(self.run, replace(self.settings, positive=None, positives={}))
 
     def among(self, classifiers: list[str]) -> "Analysis":
         """Of these classifiers alone, so that adjusted tests count only their pairs."""
@@ -67,7 +94,8 @@ class Analysis:
         """These metrics, with `n` and `unclassified`."""
         known, names = self._known[cell], ("n", "unclassified", *metrics)
         if wanted := [name for name in names if name not in known]:
-            each = [self._measure(Scores(p.labelled()), wanted) for p in cell.repeats]
+            settings = self.settings_on(self._problem[cell])
+            each = [_measured(Scores(p.labelled()), wanted, settings) for p in cell.repeats]
             known.update(zip(wanted, np.mean(each, axis=0).tolist(), strict=True))
             for count in ("n", "unclassified"):
                 if known[count] == round(known[count]):
@@ -78,10 +106,24 @@ class Analysis:
         """Whether unclassified rows make this metric look better than it is."""
         return METRICS[metric].flattered and bool(self.pooled(cell)["unclassified"])
 
+    def flaw(self, cell: Cell, metric: str) -> Flaw | None:
+        """Why a score may not be ranked or judged, if it may not."""
+        if np.isnan(self.pooled(cell, [metric])[metric]):
+            return "undefined"
+        if self.flattered(cell, metric):
+            return "flattered"
+        if METRICS[metric].curve and self.design(self._problem[cell]).skews_curves:
+            return "artefact"
+        return None
+
     def comparable(self, cell: Cell, metric: str) -> float:
-        """A metric's value for ranking: NaN where unclassified rows flatter it."""
-        value = float(self.pooled(cell, [metric])[metric])
-        return np.nan if self.flattered(cell, metric) else value
+        """A metric's value for ranking: NaN where it has a flaw."""
+        return np.nan if self.flaw(cell, metric) else float(self.pooled(cell, [metric])[metric])
+
+    def judged(self, problem: Problem) -> dict[str, float]:
+        """The chosen metric of each classifier that has a score with no flaw."""
+        each = {n: self.comparable(c, self.settings.metric) for n, c in problem.cells.items()}
+        return {name: value for name, value in each.items() if not np.isnan(value)}
 
     def chance(self, cell: Cell) -> Record:
         """`ema_chance` and `nit_chance`, from the first repeat."""
@@ -98,24 +140,20 @@ class Analysis:
 
     def by_fold(self, cell: Cell, metric: str) -> Floats:
         """A metric on each split by itself, as the Experimenter takes it."""
-        if (cell, metric) not in self._by_fold:
-            self._by_fold[cell, metric] = np.concatenate(
-                [
-                    p.fold_accuracies()
-                    if metric == "accuracy"
-                    else [measure(metric, Scores(f.labelled()), self.settings) for f in p.folds()]
-                    for p in cell.repeats
-                ]
-            )
-        return self._by_fold[cell, metric]
+        if metric == "accuracy":
+            return np.concatenate([p.fold_accuracies() for p in cell.repeats])
+        settings = self.settings_on(self._problem[cell])
+        folds = (fold.labelled() for p in cell.repeats for fold in p.folds())
+        return np.array([measure(metric, Scores(fold), settings) for fold in folds])
 
-    def _measure(self, scores: Scores, names: list[str]) -> list[float]:
-        p = scores.predictions
-        counted = {"n": p.actual != UNKNOWN, "unclassified": p.predicted == UNKNOWN}
-        return [
-            p.count(counted[name]) if name in counted else measure(name, scores, self.settings)
-            for name in names
-        ]
+
+def _measured(scores: Scores, names: list[str], settings: Settings) -> list[float]:
+    p = scores.predictions
+    counted = {"n": p.actual != UNKNOWN, "unclassified": p.predicted == UNKNOWN}
+    return [
+        p.count(counted[name]) if name in counted else measure(name, scores, settings)
+        for name in names
+    ]
 
 
 def once(compute: Callable[[Analysis, K], T]) -> Callable[[Analysis, K], T]:
@@ -192,30 +230,9 @@ def confusion(analysis: Analysis, problem: Problem) -> list[Record]:
     ]
 
 
-def intervals(analysis: Analysis, problem: Problem) -> list[Record]:
-    """Bootstrap intervals at level 1 − α around the first repeat's scores."""
-    settings, records = analysis.settings, []
-    for cell in problem.cells.values():
-        first = Scores(cell.repeats[0])
-        if first.confusion.classified > 0:
-            records += [
-                named(problem, cell)
-                | {
-                    "metric": name,
-                    "value": measure(name, first, settings),
-                    "low": low,
-                    "high": high,
-                }
-                for name, (low, high) in bootstrap(
-                    first.predictions, level=1 - settings.alpha
-                ).items()
-            ]
-    return records
-
-
 def fold_scores(analysis: Analysis, problem: Problem) -> list[Record]:
     """Every metric on each split by itself."""
-    records = []
+    settings, records = analysis.settings_on(problem), []
     for cell in problem.cells.values():
         for repeat, predictions in enumerate(cell.repeats, 1):
             for part in predictions.folds():
@@ -224,7 +241,7 @@ def fold_scores(analysis: Analysis, problem: Problem) -> list[Record]:
                 records.append(
                     named(problem, cell)
                     | {"repeat": repeat, "fold": fold, "n_train": trained}
-                    | {"n": len(own.predictions.actual)}
-                    | {name: measure(name, own, analysis.settings) for name in METRICS}
+                    | {"n": len(own.predictions.actual), "weight": float(own.confusion.total)}
+                    | {name: measure(name, own, settings) for name in METRICS}
                 )
     return records

@@ -1,24 +1,26 @@
 """Notes on the results that would mislead a reader who took them at face value."""
 
+import re
 from collections.abc import Iterator
 from itertools import permutations
 
 import numpy as np
 
 from weka_metrics.analysis import Analysis
-from weka_metrics.run import Problem
+from weka_metrics.run import Problem, Run
 
 _CLEAR_GAP = 0.01  # Closer scores swap places by chance too often to be worth a note.
 
 
 def notes(analysis: Analysis) -> list[str]:
     """The run's notes on its data, then those on its results."""
-    return analysis.run.notes + [
+    on_each = [
         f"{problem.name}: {note}"
         for problem in analysis.run.problems
         if problem.cells
         for note in (*_on_answers(analysis, problem), *_on_accuracy(analysis, problem))
     ]
+    return [*analysis.run.notes, *on_each, *_on_grids(analysis.run)]
 
 
 def _on_answers(analysis: Analysis, problem: Problem) -> Iterator[str]:
@@ -39,10 +41,10 @@ def _on_answers(analysis: Analysis, problem: Problem) -> Iterator[str]:
                 )
     if first.weighted:
         yield (
-            "rows have unequal weights. Scores are weighted, as in Weka; McNemar counts rows, "
-            "so the accuracy by rows stands beside them."
+            "rows have unequal weights. Scores and verdicts are weighted, as in Weka; McNemar "
+            "counts rows, so the accuracy by rows stands beside them."
         )
-    if (positive := analysis.settings.positive) and positive not in problem.labels:
+    if (positive := analysis.settings_on(problem).positive) and positive not in problem.labels:
         yield f"there is no class '{positive}', so its measures are undefined here."
 
 
@@ -71,3 +73,21 @@ def _on_accuracy(analysis: Analysis, problem: Problem) -> Iterator[str]:
             f"accuracy ranks {a} above {b}, but NIT says that {b} transfers more information "
             f"({nit[b]:.4f} against {nit[a]:.4f})."
         )
+
+
+def _on_grids(run: Run) -> Iterator[str]:
+    """Settings of one scheme, nested ones included, differ in their options alone."""
+    grids: dict[tuple[str, ...], list[str]] = {}
+    for name, model in {cell.classifier: cell.model for _, cell in run.cells()}.items():
+        if model.scheme:
+            nested = re.findall(r"weka\.classifiers\.[\w.]+", model.options)
+            grids.setdefault((model.scheme, *nested), []).append(name)
+    for (scheme, *_), names in grids.items():
+        # Two settings by themselves are a plain comparison, and nothing is picked.
+        if len(names) > 1 and len(run.classifiers) > 2:
+            yield (
+                f"{len(names)} settings of {scheme.rpartition('.')[2]} were tried. The best of "
+                "them is picked on the rows that judge it, so its score is too good. To pick "
+                "inside each training fold, nest them in CVParameterSelection, or in "
+                """-W 'MultiScheme -X 5 -B "FIRST SPEC" -B "SECOND SPEC"'."""
+            )

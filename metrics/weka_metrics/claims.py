@@ -18,7 +18,8 @@ RULES = (
     "lost, and a tie is undecided. 'Over 99.5%' needs that one-tailed confidence on every set of "
     "the group. 'Mostly agrees' needs Spearman's ρ ≥ 0.5 on most of the nine sets. 'Poorly' means "
     "fourth or fifth. A part whose data is missing is undecided. A claim does not hold if any "
-    "part fails, and holds if all hold."
+    "part fails, and holds if all hold. As in the thesis, p is McNemar's on the pooled folds and "
+    "is not adjusted, so it finds more differences than this tool's own verdict."
 )
 
 

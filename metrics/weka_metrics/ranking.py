@@ -1,7 +1,7 @@
 """Rank tests of many classifiers on many data sets (Demšar, JMLR 7, 2006)."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Collection
 
 import numpy as np
 
@@ -52,19 +52,33 @@ def nemenyi(rank_gaps: Floats, classifiers: int, datasets: int) -> Floats:
     """The p of each gap between two mean ranks. It needs no further adjustment."""
     from scipy.stats import studentized_range
 
-    q = np.abs(rank_gaps) / math.sqrt(classifiers * (classifiers + 1) / (12 * datasets))
+    q = np.abs(rank_gaps) / _rank_error(classifiers, datasets)
     return np.asarray(studentized_range.sf(q, classifiers, np.inf))
 
 
-def cliques(ordered: Sequence[str], differ: Callable[[str, str], bool]) -> list[tuple[int, int]]:
-    """First and last index of each longest stretch of neighbours in which no two differ."""
-    found: list[tuple[int, int]] = []
-    for first in range(len(ordered)):
-        last = first
-        while last + 1 < len(ordered) and not any(
-            differ(name, ordered[last + 1]) for name in ordered[first : last + 1]
-        ):
-            last += 1
-        if last > first and (not found or last > found[-1][1]):
-            found.append((first, last))
-    return found
+def critical_difference(classifiers: int, datasets: int, alpha: float) -> float:
+    """The least gap between two mean ranks that Nemenyi's test calls significant."""
+    from scipy.stats import studentized_range
+
+    q = float(studentized_range.isf(alpha, classifiers, np.inf))
+    return q * _rank_error(classifiers, datasets)
+
+
+def _rank_error(classifiers: int, datasets: int) -> float:
+    return math.sqrt(classifiers * (classifiers + 1) / (12 * datasets))
+
+
+def cliques(count: int, alike: Collection[tuple[int, int]]) -> list[list[int]]:
+    """Groups in which all are alike, so that each pair (i, j) with i < j that is alike shares one.
+
+    Neighbours join a group first, but a group may skip some.
+    """
+    found: list[list[int]] = []
+    for first, last in sorted(alike, key=lambda pair: (pair[0], -pair[1])):
+        if not any(first in group and last in group for group in found):
+            group = [first, last]
+            for other in (*range(first + 1, count), *reversed(range(first))):
+                if all((min(other, member), max(other, member)) in alike for member in group):
+                    group.append(other)
+            found.append(sorted(group))
+    return sorted(found)

@@ -27,6 +27,24 @@ class Metric:
     """Unclassified rows stay out of it, so that not answering can improve it."""
     per_class: bool = False
     """Of the positive class if one is chosen, else Weka's average by class size."""
+    curve: bool = False
+    """Ranks rows by their probabilities, across the models of different folds."""
+    sway: float = 2.0
+    """How much more it varies with the training rows than accuracy does, as a factor of variance.
+
+    Learners seek accuracy, so it changes little when they favour one class a bit more. The rate
+    of one class changes a lot. `benchmarks/calibration.py` shows whether a value is high enough.
+    """
+    class_sway: float = 2.0
+    """The same for the value of a positive class."""
+
+    @property
+    def sign(self) -> int:
+        """Times this, more is better."""
+        return 1 if self.higher_is_better else -1
+
+    def sway_for(self, positive: str | None) -> float:
+        return self.class_sway if self.per_class and positive else self.sway
 
     def phrase(self, positive: str | None = None) -> str:
         """For a sentence: `kappa`, `weighted F1` or `F1 for 'bad'`."""
@@ -58,11 +76,13 @@ def _read(path: str) -> Compute:
     return lambda scores, _: get(scores)
 
 
-def _entropy(words: str, name: str, *, higher_is_better: bool = True) -> Metric:
-    return Metric(words, _read(f"confusion.entropies.{name}"), higher_is_better)
+def _entropy(words: str, name: str, *, higher_is_better: bool = True, sway: float = 1) -> Metric:
+    return Metric(words, _read(f"confusion.entropies.{name}"), higher_is_better, sway=sway)
 
 
-def _per_class(words: str, name: str) -> Metric:
+def _per_class(
+    words: str, name: str, *, sway: float, class_sway: float, curve: bool = False
+) -> Metric:
     def compute(scores: Scores, settings: Settings) -> Floats:
         values, labels = CLASS_VALUES[name](scores, settings), scores.predictions.labels
         if settings.positive is None:
@@ -71,21 +91,21 @@ def _per_class(words: str, name: str) -> Metric:
             return np.array(np.nan)
         return values[..., labels.index(settings.positive)]
 
-    return Metric(words, compute, per_class=True)
+    return Metric(words, compute, per_class=True, curve=curve, sway=sway, class_sway=class_sway)
 
 
-def _share(words: str, compute: Compute) -> Metric:
-    return Metric(words, compute, percent=True, flattered=False)
+def _share(words: str, compute: Compute, *, sway: float = 1) -> Metric:
+    return Metric(words, compute, percent=True, flattered=False, sway=sway)
 
 
-def _loss(words: str, name: str, *, flattered: bool = True) -> Metric:
-    return Metric(words, _read(name), higher_is_better=False, flattered=flattered)
+def _loss(words: str, name: str, *, sway: float, flattered: bool = True) -> Metric:
+    return Metric(words, _read(name), higher_is_better=False, flattered=flattered, sway=sway)
 
 
 METRICS: dict[str, Metric] = {
     "accuracy": _share("accuracy", _read("confusion.accuracy")),
-    "kappa": Metric("kappa", _read("confusion.kappa")),
-    "rmse": _loss("RMSE", "rmse"),
+    "kappa": Metric("kappa", _read("confusion.kappa"), sway=1.25),
+    "rmse": _loss("RMSE", "rmse", sway=1),
     "ema": _entropy("EMA", "ema"),
     "nit": _entropy("NIT", "nit"),
     "class_perplexity": _entropy("class perplexity", "class_perplexity"),
@@ -94,41 +114,44 @@ METRICS: dict[str, Metric] = {
     ),
     "information_transfer": _entropy("information transfer", "information_transfer"),
     "variation_of_information": _entropy(
-        "variation of information", "variation_of_information", higher_is_better=False
+        "variation of information", "variation_of_information", higher_is_better=False, sway=2
     ),
-    "delta_h": _entropy("ΔH′", "delta_h", higher_is_better=False),
+    "delta_h": _entropy("ΔH′", "delta_h", higher_is_better=False, sway=2),
     "mi": _entropy("MI′", "mi"),
-    "vi": _entropy("VI′", "vi", higher_is_better=False),
+    "vi": _entropy("VI′", "vi", higher_is_better=False, sway=2),
     "accuracy_by_rows": _share("accuracy by rows", _read("accuracy_by_rows")),
     "error_rate": Metric(
         "error rate",
         lambda scores, _: ratio(scores.confusion.incorrect, scores.confusion.total),
         higher_is_better=False,
         percent=True,
+        sway=1,
     ),
     "top_k_accuracy": _share(
-        "top-k accuracy", lambda scores, settings: scores.top_k_accuracy(settings.top_k)
+        "top-k accuracy", lambda scores, settings: scores.top_k_accuracy(settings.top_k), sway=1.5
     ),
-    "balanced_accuracy": _share("balanced accuracy", _read("confusion.balanced_accuracy")),
-    "macro_f1": Metric("macro F1", _read("confusion.macro_f1"), flattered=False),
-    "log_loss": _loss("log loss", "log_loss", flattered=False),
-    "brier": _loss("Brier score", "brier", flattered=False),
-    "mae": _loss("MAE", "mae"),
-    "rae": _loss("RAE %", "rae"),
-    "rrse": _loss("RRSE %", "rrse"),
-    "kb_mean_information": Metric("K&B information", _read("kb_mean_information")),
-    "kb_relative_information": Metric("K&B relative %", _read("kb_relative_information")),
-    "mean_entropy_gain": Metric("complexity improvement", _read("mean_entropy_gain")),
-    "total_cost": _loss("total cost", "total_cost", flattered=False),
-    "average_cost": _loss("average cost", "average_cost", flattered=False),
-    "sensitivity": _per_class("sensitivity", "sensitivity"),
-    "specificity": _per_class("specificity", "specificity"),
-    "precision": _per_class("precision", "precision"),
-    "f1": _per_class("F1", "f1"),
-    "f_beta": _per_class("Fβ", "f_beta"),
-    "mcc": _per_class("MCC", "mcc"),
-    "roc_area": _per_class("ROC area", "roc_area"),
-    "prc_area": _per_class("PRC area", "prc_area"),
+    "balanced_accuracy": _share(
+        "balanced accuracy", _read("confusion.balanced_accuracy"), sway=1.25
+    ),
+    "macro_f1": Metric("macro F1", _read("confusion.macro_f1"), flattered=False, sway=1.5),
+    "log_loss": _loss("log loss", "log_loss", sway=1.25, flattered=False),
+    "brier": _loss("Brier score", "brier", sway=1, flattered=False),
+    "mae": _loss("MAE", "mae", sway=1.5),
+    "rae": _loss("RAE %", "rae", sway=1.5),
+    "rrse": _loss("RRSE %", "rrse", sway=1),
+    "kb_mean_information": Metric("K&B information", _read("kb_mean_information"), sway=1.5),
+    "kb_relative_information": Metric("K&B relative %", _read("kb_relative_information"), sway=1.5),
+    "mean_entropy_gain": Metric("complexity improvement", _read("mean_entropy_gain"), sway=1.25),
+    "total_cost": _loss("total cost", "total_cost", sway=2, flattered=False),
+    "average_cost": _loss("average cost", "average_cost", sway=2, flattered=False),
+    "sensitivity": _per_class("sensitivity", "sensitivity", sway=1, class_sway=2),
+    "specificity": _per_class("specificity", "specificity", sway=2, class_sway=2),
+    "precision": _per_class("precision", "precision", sway=1.25, class_sway=1.25),
+    "f1": _per_class("F1", "f1", sway=1.25, class_sway=2),
+    "f_beta": _per_class("Fβ", "f_beta", sway=1.25, class_sway=2),
+    "mcc": _per_class("MCC", "mcc", sway=1.25, class_sway=1.25),
+    "roc_area": _per_class("ROC area", "roc_area", sway=1, class_sway=1, curve=True),
+    "prc_area": _per_class("PRC area", "prc_area", sway=1.25, class_sway=1.25, curve=True),
 }
 
 

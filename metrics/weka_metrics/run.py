@@ -10,7 +10,9 @@ from weka_metrics.predictions import Predictions
 Record = dict[str, Any]
 """One row of a table of results, in plain Python values."""
 
-Test = Literal["mcnemar", "corrected_t", "5x2cv"]
+Tested = Literal["rows", "groups", "training", "unpaired"]
+"""What the predictions are of: unseen rows, unseen groups of rows, the rows trained on, or rows
+that differ from one classifier to the next."""
 
 
 @dataclass
@@ -52,16 +54,20 @@ class Problem:
     labels: tuple[str, ...]
     protocol: str
     """In words."""
-    test: Test | None
-    """The significance test that is valid for the protocol."""
+    tested: Tested
     cells: dict[str, Cell] = field(default_factory=dict)
-    origin: str = ""
-    """The same for problems made from the same rows, which are not independent evidence."""
+    origin: tuple[str, ...] = ()
+    """Digests of its source's columns, by which other versions of the same rows are known."""
     group: str = ""
     reading: str = ""
     """One line on how the data was read."""
     facts: Record = field(default_factory=dict)
     """What is needed to repeat it: source, hash, preparation, seeds."""
+
+    def shares_rows_with(self, other: "Problem") -> bool:
+        """Whether most columns of one are columns of the other."""
+        mine, theirs = set(self.origin), set(other.origin)
+        return 2 * len(mine & theirs) > min(len(mine), len(theirs))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The choices that change how a run is analysed, but not its predictions."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from weka_metrics.errors import InputError
 
@@ -11,14 +12,18 @@ class Settings:
 
     alpha: float = 0.05
     """The significance level."""
-    metric: str = "accuracy"
-    """What the Experimenter's table and the tests across data sets compare."""
+    metric: str = ""
+    """What verdicts and rankings compare. Empty means accuracy, or with costs the average cost."""
     baseline: str | None = None
     """The classifier that the others are compared with."""
     nemenyi: bool = False
     """Use Nemenyi's test across data sets in place of Wilcoxon's."""
     positive: str | None = None
     """The class that sensitivity, precision and the like describe, in place of an average."""
+    positives: Mapping[str, str] = field(default_factory=dict)
+    """By name, the data sets that have a positive class of their own."""
+    rope: float | None = None
+    """The largest difference in the metric that does not matter in practice."""
     beta: float = 1.0
     """The β of `f_beta`."""
     top_k: int = 2

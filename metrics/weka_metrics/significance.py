@@ -86,27 +86,18 @@ def cochran_q(right: Bools) -> Outcome:
 
 
 def corrected_t(differences: Floats, test_to_train: float) -> Outcome:
-    """Nadeau and Bengio's t = mean(d) / √((1/m + Σtest/Σtrain)·var(d)), as in Weka.
+    """Nadeau and Bengio's t = mean(d) / √((1/m + Σtest/Σtrain)·var(d)), exactly as in Weka.
 
-    Splits on which either score is undefined are left out.
+    Splits on which either score is undefined are left out, and no variance gives p = 0.
     """
+    from scipy.special import stdtr
+
     d = differences[~np.isnan(differences)]
     if len(d) < 2:
         return Outcome(math.nan, math.nan)
     variance = (1 / len(d) + test_to_train) * float(d.var(ddof=1))
-    return _student(float(d.mean()), variance, len(d) - 1)
-
-
-def five_by_two_t(differences: Floats) -> Outcome:
-    """Dietterich's 5×2cv paired t-test, on the ten differences in repeat and fold order."""
-    d = differences.reshape(5, 2)
-    return _student(float(d[0, 0]), float(d.var(axis=1, ddof=1).mean()), 5)
-
-
-def _student(mean: float, variance: float, degrees: int) -> Outcome:
-    from scipy.special import stdtr
-
+    mean = float(d.mean())
     if variance == 0:
         return Outcome(0.0, 1.0) if mean == 0 else Outcome(math.copysign(math.inf, mean), 0.0)
     t = mean / math.sqrt(variance)
-    return Outcome(t, 2 * float(stdtr(degrees, -abs(t))))
+    return Outcome(t, 2 * float(stdtr(len(d) - 1, -abs(t))))

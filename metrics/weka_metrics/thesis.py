@@ -80,7 +80,7 @@ def printed_beside_ours(analysis: Analysis) -> list[Record]:
 
 def mcnemar_ranking(analysis: Analysis, problems: Sequence[Problem]) -> dict[str, int]:
     """The thesis's ranking: arrows won minus arrows lost, best first."""
-    tally = across.wins_and_losses(analysis, problems)
+    tally = across.arrows(analysis, problems)
     net = {
         n: tally[n, "mcnemar_wins"] - tally[n, "mcnemar_losses"] for n in analysis.run.classifiers
     }
@@ -103,7 +103,7 @@ def agreement(analysis: Analysis) -> list[Record]:
             net = mcnemar_ranking(analysis, [problem])
             record: Record = {"dataset": problem.name}
             for metric in CHECKED_AGAINST:
-                sign = 1 if METRICS[metric].higher_is_better else -1
+                sign = METRICS[metric].sign
                 merit = [sign * analysis.comparable(c, metric) for c in problem.cells.values()]
                 arrows = np.array([net[name] for name in problem.cells], np.float64)
                 record[metric] = ranking.rank_correlation(arrows, np.array(merit))

@@ -56,6 +56,30 @@ def metric_value(metric: str, value: float) -> str:
     return percent(value) if METRICS[metric].percent else fixed(value)
 
 
+def gap(metric: str, difference: float) -> str:
+    """A difference between two values of a metric, in its `unit`."""
+    return fixed(100 * difference, 2) if METRICS[metric].percent else fixed(difference)
+
+
+def unit(metric: str) -> str:
+    return " points" if METRICS[metric].percent else ""
+
+
+def amount(metric: str, difference: float) -> str:
+    return gap(metric, difference) + unit(metric)
+
+
+def probability(p: float) -> str:
+    """Never rounded to a certainty."""
+    if math.isnan(p):
+        return UNDEFINED
+    return "<0.1%" if p < 0.001 else ">99.9%" if p > 0.999 else f"{100 * p:.1f}%"
+
+
+def capitalised(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
 def plural(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 

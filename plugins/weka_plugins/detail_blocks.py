@@ -4,23 +4,42 @@ from weka_metrics import analysis as records
 from weka_metrics import pairs
 from weka_metrics.analysis import MODEL_SIZES, Analysis
 from weka_metrics.arrays import ratio
+from weka_metrics.intervals import intervals as score_intervals
 from weka_metrics.registry import CLASS_VALUES, METRICS
 from weka_metrics.run import Problem
 from weka_metrics.scores import Scores
-from weka_plugins.blocks import Block, Table, count, fixed, metric_value, p_value, percent
-from weka_plugins.comparison_blocks import left_out, pooling, shown
+from weka_plugins.blocks import (
+    Block,
+    Paragraph,
+    Table,
+    count,
+    fixed,
+    metric_value,
+    p_value,
+    percent,
+)
+from weka_plugins.comparison_blocks import footnotes, left_out, pooling, shown
+from weka_plugins.verdict_sentences import confidence
 
 
 def measures(analysis: Analysis, problem: Problem) -> list[Block]:
     """Every metric, one to a row."""
-    settings, cells = analysis.settings, problem.cells.values()
+    settings, cells = analysis.settings_on(problem), problem.cells.values()
     for cell in cells:
         analysis.pooled(cell, METRICS)
-    rows = [[m.title(), *(shown(analysis, c, name) for c in cells)] for name, m in METRICS.items()]
-    scope = f"for class '{settings.positive}'" if settings.positive else "averaged by class size"
+    rows = [
+        [metric.title(weighted=not settings.positive), *(shown(analysis, c, name) for c in cells)]
+        for name, metric in METRICS.items()
+    ]
+    scope = f"Sensitivity and below are for class '{settings.positive}'"
+    if not settings.positive:
+        scope = (
+            "Weighted is Weka's average over the classes, by their size; with three classes or "
+            "more, that of MCC is not scikit-learn's matthews_corrcoef"
+        )
     caption = (
-        f"{pooling(problem)} Sensitivity and below are {scope}; β = {settings.beta:g}, and "
-        f"top-k takes {settings.top_k} guesses.{left_out(analysis, problem)}"
+        f"{pooling(problem)} {scope}. β = {settings.beta:g}, and top-k takes {settings.top_k} "
+        f"guesses.{footnotes(rows)}{left_out(analysis, problem)}"
     )
     return [Table(["Metric", *problem.cells], rows, caption)]
 
@@ -37,6 +56,8 @@ def classes(analysis: Analysis, problem: Problem) -> list[Block]:
         *(METRICS[name].title(weighted=False) for name in CLASS_VALUES),
     ]
     caption = f"{pooling(problem)} β = {analysis.settings.beta:g}.{left_out(analysis, problem)}"
+    if problem.cells and analysis.design(problem).skews_curves:
+        caption += " The curve areas are an artefact of pooling under leave-one-out."
     return [Table(header, rows, caption, slice(2, None))]
 
 
@@ -60,17 +81,20 @@ def confusion(analysis: Analysis, problem: Problem) -> list[Block]:
 
 def intervals(analysis: Analysis, problem: Problem) -> list[Block]:
     found: dict[str, dict[str, str]] = {}
-    for r in records.intervals(analysis, problem):
-        metric = METRICS[r["metric"]]
-        value, low, high = (metric_value(r["metric"], r[key]) for key in ("value", "low", "high"))
-        mark = "†" * analysis.flattered(problem.cells[r["classifier"]], r["metric"])
-        found.setdefault(r["classifier"], {})[metric.title()] = f"{value}{mark} [{low}, {high}]"
-    caption = (
-        f"{100 * (1 - analysis.settings.alpha):g}% bootstrap intervals over the rows of the first "
-        f"repeat. They leave out the variation from training.{left_out(analysis, problem)}"
-    )
+    for each in score_intervals(analysis, problem):
+        value = shown(analysis, problem.cells[each.classifier], each.metric)
+        low, high = (metric_value(each.metric, end) for end in (each.low, each.high))
+        title = METRICS[each.metric].title()
+        found.setdefault(each.classifier, {})[title] = f"{value} [{low}, {high}]"
+    if not found:
+        return [Paragraph("No intervals: they need scored rows that were not trained on.")]
     rows = [[name, *each.values()] for name, each in found.items()]
-    return [Table(["Classifier", *next(iter(found.values()), ())], rows, caption)]
+    caption = (
+        f"{confidence(analysis)} intervals for the score on other data like this. Those of EMA and "
+        "NIT reach further down, since few rows inflate both. Two intervals that overlap can still "
+        f"differ significantly: see the verdict.{footnotes(rows)}{left_out(analysis, problem)}"
+    )
+    return [Table(["Classifier", *next(iter(found.values()))], rows, caption)]
 
 
 def models(analysis: Analysis, problem: Problem) -> list[Block]:
@@ -96,6 +120,7 @@ def models(analysis: Analysis, problem: Problem) -> list[Block]:
 
 def folds(analysis: Analysis, problem: Problem) -> list[Block]:
     metric = analysis.settings.metric
+    title = METRICS[metric].title(weighted=not analysis.settings_on(problem).positive)
     rows = [
         [
             r["classifier"],
@@ -104,7 +129,7 @@ def folds(analysis: Analysis, problem: Problem) -> list[Block]:
         ]
         for r in records.fold_scores(analysis, problem)
     ]
-    header = ["Classifier", "Repeat", "Fold", "n", METRICS[metric].title()]
+    header = ["Classifier", "Repeat", "Fold", "n", title]
     return [Table(header, rows, "Each split by itself." + left_out(analysis, problem))]
 
 
@@ -113,20 +138,27 @@ def disagreements(analysis: Analysis, problem: Problem) -> list[Block]:
     rows = [
         [r["a"], r["b"], *(str(r[n]) for n in ("n_ss", "n_sf", "n_fs", "n_ff")), fixed(r["z"], 2)]
         + [percent(r[f"confidence_{tails}_tailed"]) for tails in ("one", "two")]
-        + [p_value(r["p_exact"]), p_value(r["p_holm"])]
+        + [p_value(r["p_exact"])]
         for r in pairs.mcnemar(analysis, problem)
     ]
-    header = [
-        "A",
-        "B",
-        "Both",
-        "Only A",
-        "Only B",
-        "Neither",
-        "z",
-        "One-tailed",
-        "Two-tailed",
-        "p",
-        "p (Holm)",
+    header = ["A", "B", "Both", "Only A", "Only B", "Neither", "z", "One-tailed", "Two-tailed", "p"]
+    caption = f"Rows right, in the first repeat. {_nominal(analysis, problem)}"
+    return [Table(header, rows, caption, slice(2, None))] if rows else []
+
+
+def cochran(analysis: Analysis, problem: Problem) -> list[Block]:
+    rows = [
+        [fixed(r["q"], 2), str(r["df"]), p_value(r["p"])] for r in pairs.cochran(analysis, problem)
     ]
-    return [Table(header, rows, "Rows right, in the first repeat.", slice(2, None))] if rows else []
+    caption = f"Do all have equally many rows right? First repeat. {_nominal(analysis, problem)}"
+    return [Table(["Cochran's Q", "df", "p"], rows, caption, slice(None))] if rows else []
+
+
+def _nominal(analysis: Analysis, problem: Problem) -> str:
+    """Why these levels are not a second answer to "is it significant?"."""
+    if problem.cells and analysis.design(problem).kind == "held_out":
+        return "These figures are not adjusted for the number of pairs, and are not the verdict."
+    return (
+        "These figures assume one model each and independent held-out rows. Here they overstate "
+        "the evidence, and are not the verdict."
+    )

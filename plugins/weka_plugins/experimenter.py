@@ -33,14 +33,14 @@ STATISTICS = {
 
 def results_arff(analysis: Analysis) -> str:
     """One row per data set, classifier and split."""
-    analysis = analysis.without("positive")
+    analysis = analysis.without_positive()
     rows = []
     for problem, split in ((p, s) for p in analysis.run.problems for s in fold_scores(analysis, p)):
         model = problem.cells[split["classifier"]].model
         keys = [split["dataset"], str(split["repeat"]), str(split["fold"])]
         keys += [model.scheme or split["classifier"], model.options, model.version_uid]
         values = [split[m] * (100 if METRICS[m].percent else 1) for m in STATISTICS.values()]
-        rows.append([*keys, split["n_train"], split["n"], *values])
+        rows.append([*keys, split["n_train"], split["weight"], *values])
     key_names = ("Dataset", "Run", "Fold", "Scheme", "Scheme_options", "Scheme_version_ID")
     types: dict[str, str | list[str]] = {
         f"Key_{name}": list(dict.fromkeys(row[index] for row in rows))

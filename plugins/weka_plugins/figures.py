@@ -1,4 +1,4 @@
-"""Heat maps, threshold curves and the critical-difference diagram."""
+"""Heat maps, threshold curves and robustness curves."""
 
 import math
 from collections.abc import Sequence
@@ -7,16 +7,18 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from weka_metrics import across, pairs, ranking
+from weka_metrics import pairs
 from weka_metrics.analysis import Analysis
 from weka_metrics.arrays import Floats, ratio
 from weka_metrics.errors import InputError
 from weka_metrics.registry import METRICS
 from weka_metrics.run import Cell, Problem, Record
 from weka_metrics.scores import Scores
-from weka_plugins.blocks import count, fixed
+from weka_metrics.verdicts import mcnemar_decides
+from weka_plugins.blocks import capitalised, count, fixed
 from weka_plugins.canvas import canvas
 from weka_plugins.colouring import FAINT, INK, MUTED, marks
+from weka_plugins.comparison_blocks import mcnemar_stars
 from weka_plugins.escaping import for_matplotlib
 
 _MOST_ANNOTATED = 30
@@ -44,10 +46,10 @@ def mcnemar(analysis: Analysis, problem: Problem) -> Figure:
     if not records:
         raise InputError(f"{problem.name} has no McNemar test to draw.")
     z, texts = np.full((len(names), len(names)), np.nan), [[""] * len(names) for _ in names]
-    decides = problem.test == "mcnemar"
+    starred = mcnemar_stars(analysis, problem)
     for r in records:
         a, b = names.index(r["a"]), names.index(r["b"])
-        star = "*" * (decides and r["p_holm"] <= analysis.settings.alpha)
+        star = "*" if (r["a"], r["b"]) in starred else ""
         for i, j in ((a, b), (b, a)):
             z[i, j] = r["z"] if r["better"] == names[i] else -r["z"]
             texts[i][j] = fixed(z[i, j], 1) + star
@@ -55,7 +57,8 @@ def mcnemar(analysis: Analysis, problem: Problem) -> Figure:
     figure, axes = _heat_map(
         z, texts, names, "RdBu", (-reach, reach), "z (blue: the row is better)"
     )
-    note = "* significant after Holm" if decides else "First repeat"
+    decides = mcnemar_decides(analysis, problem)
+    note = "* significant after Holm" if decides else "First repeat. z does not decide the verdict."
     axes.set(title=f"McNemar on {for_matplotlib(problem.name)}", xlabel=note)
     return figure
 
@@ -96,7 +99,7 @@ def threshold_curves(analysis: Analysis, problem: Problem, *, roc: bool) -> Figu
         for s in list(scored.values())[:1]
         for i in np.unique(s.predictions.actual)
     ]
-    label = analysis.settings.positive or next(iter(present), "")
+    label = analysis.settings_on(problem).positive or next(iter(present), "")
     if label not in present:
         raise InputError(f"Curves need probabilities, and rows of the class, on {problem.name}.")
     figure, axes = canvas(5, 4.8)
@@ -126,7 +129,10 @@ def threshold_curves(analysis: Analysis, problem: Problem, *, roc: bool) -> Figu
     axes.set(
         xlim=(-0.01, 1.01), ylim=(-0.01, 1.01), xlabel=titles[0], ylabel=titles[1], aspect="equal"
     )
-    axes.set_title(f"{for_matplotlib(problem.name)}, class {for_matplotlib(label)}")
+    title = f"{for_matplotlib(problem.name)}, class {for_matplotlib(label)}"
+    if analysis.design(problem).skews_curves:
+        title += "\nPooled under leave-one-out, which distorts these curves"
+    axes.set_title(title)
     tidy_axes(axes)
     axes.legend(
         title="Classifier (area)",
@@ -144,64 +150,9 @@ def tidy_axes(axes: Axes) -> None:
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def critical_difference(analysis: Analysis) -> Figure:
-    """Mean ranks on a line. A bar joins neighbours that the pairwise test does not tell apart."""
-    standings = across.standings(analysis.without("baseline"))
-    if not standings.ranks:
-        raise InputError(
-            "The diagram needs two classifiers with results on two different data sets."
-        )
-    names, mean_ranks = ([r[key] for r in standings.ranks] for key in ("classifier", "mean_rank"))
-    differing = {frozenset((r["a"], r["b"])) for r in standings.posthoc if r["better"]}
-    bars = (
-        ranking.cliques(names, lambda a, b: frozenset((a, b)) in differing) * standings.can_reject
-    )
-    k, half = len(names), math.ceil(len(names) / 2)
-    top = 0.6 + 0.4 * len(bars)
-    figure, axes = canvas(5.5, 0.9 + 0.27 * (top + half))
-    figure.set_layout_engine("none")
-    margin = 0.04 * (k - 1)
-    for index, (name, rank) in enumerate(zip(names, mean_ranks, strict=True)):
-        left = index < half
-        depth, edge = top + (index if left else k - 1 - index), 1 - margin if left else k + margin
-        axes.plot([rank, rank, edge], [0, depth, depth], color=MUTED, linewidth=0.9, clip_on=False)
-        text = f" {for_matplotlib(name)} ({rank:.2f}) "
-        axes.text(
-            edge, depth, text, ha="right" if left else "left", va="center", size=10, color=INK
-        )
-    for index, (first, last) in enumerate(bars):
-        ends = [mean_ranks[first], mean_ranks[last]]
-        axes.plot(
-            ends,
-            [0.4 + 0.4 * index] * 2,
-            color="#0072B2",
-            linewidth=3.5,
-            solid_capstyle="round",
-            clip_on=False,
-        )
-    axes.set(
-        xlim=(1, k),
-        ylim=(top + half - 0.4, 0),
-        yticks=[],
-        xticks=range(1, k + 1, math.ceil(k / 20)),
-    )
-    axes.xaxis.tick_top()
-    axes.spines[["left", "right", "bottom"]].set_visible(False)
-    metric = METRICS[analysis.settings.metric].title()
-    axes.set_title(
-        f"Mean rank by {metric} on {len(standings.datasets)} data sets (1 is best)", size=11
-    )
-    test = "Nemenyi" if analysis.settings.nemenyi else "Wilcoxon with Holm"
-    meaning = f"A bar joins those that {test} cannot tell apart at {analysis.settings.alpha:g}."
-    axes.set_xlabel(
-        meaning if standings.can_reject else f"Too few data sets for {test} to tell any apart.",
-        size=9,
-        color=MUTED,
-    )
-    return figure
-
-
-def profile(records: Sequence[Record], panels: dict[str, tuple[str, str, str]]) -> Figure:
+def profile(
+    records: Sequence[Record], panels: dict[str, tuple[str, str, str]], positive: str | None
+) -> Figure:
     """One panel for each title: its kind of stress, the column to plot, and what x means."""
     figure, first = canvas(4 * min(len(panels), 3) + 1.5, 3.4 * math.ceil(len(panels) / 3))
     first.remove()
@@ -223,7 +174,9 @@ def profile(records: Sequence[Record], panels: dict[str, tuple[str, str, str]]) 
         axes.set(
             title=title,
             xlabel=meaning,
-            ylabel=METRICS[column].title() if column in METRICS else "CPU seconds",
+            ylabel=capitalised(METRICS[column].phrase(positive and for_matplotlib(positive)))
+            if column in METRICS
+            else "CPU seconds",
         )
         tidy_axes(axes)
     figure.legend(

@@ -15,7 +15,7 @@ from weka_metrics.analysis import Analysis
 from weka_metrics.entropy import Coordinates
 from weka_metrics.registry import METRICS
 from weka_metrics.run import Record
-from weka_plugins import colouring, detail_blocks, geometry, thesis_blocks, views
+from weka_plugins import colouring, detail_blocks, geometry, thesis_blocks, verdict_blocks, views
 from weka_plugins import comparison_blocks as comparison
 from weka_plugins import points as graph
 from weka_plugins.blocks import Block, fixed, listing, metric_value
@@ -23,6 +23,7 @@ from weka_plugins.data_formats import as_json
 from weka_plugins.escaping import printable
 from weka_plugins.geometry import Label, place
 from weka_plugins.points import Point
+from weka_plugins.verdict_sentences import verdict
 from weka_plugins.weka_report import cell_report
 
 _TEMPLATES = jinja2.Environment(
@@ -54,7 +55,8 @@ def report_page(analysis: Analysis) -> str:
     sections = [
         {
             "problem": problem,
-            "verdict": comparison.verdict(tested, own),
+            "verdict": verdict(tested, own),
+            "differences": verdict_blocks.differences(tested, own),
             "scores": comparison.scores(analysis, problem),
             "matrix": comparison.z_matrix(tested, own),
             "models": detail_blocks.models(analysis, problem),
@@ -106,7 +108,7 @@ def _diagram(analysis: Analysis) -> str | None:
     if not across.standings(analysis).ranks:
         return None
     from weka_plugins.canvas import image
-    from weka_plugins.figures import critical_difference
+    from weka_plugins.rank_diagram import critical_difference
 
     return base64.b64encode(image(critical_difference(analysis), "svg")).decode()
 

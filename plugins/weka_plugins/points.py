@@ -89,7 +89,7 @@ class Point:
 
 def from_run(analysis: Analysis) -> list[Point]:
     """A point for each cell in which some row was classified."""
-    analysis, points = analysis.without("positive"), []
+    analysis, points = analysis.without_positive(), []
     time = analysis.run.provenance.get("finished", "")[11:19]
     for problem, cell in analysis.run.cells():
         model, scores = cell.model, analysis.pooled(cell, METRICS)

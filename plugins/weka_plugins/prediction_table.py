@@ -12,29 +12,19 @@ from weka_plugins.data_formats import csv_cell, csv_lines
 
 COLUMNS = ("dataset", "classifier", "repeat", "fold", "row", "actual", "predicted", "weight")
 PROBABILITY_PREFIX = "p_"
-NO_TEST = "none"
 _ROWS_AT_ONCE = 100_000
 
 
-def usual_test(repeats: int) -> str:
-    """The test that predictions get when nothing else is known of their protocol."""
-    return "mcnemar" if repeats == 1 else "corrected_t"
-
-
 def _needs_protocol(run: Run) -> bool:
-    """Whether the usual columns would lead `score` to another test than the run's own."""
+    """Whether the usual columns would lead `score` to other tests than the run's own."""
     for problem in run.problems:
         for cell in list(problem.cells.values())[:1]:
             first = cell.repeats[0]
-            if problem.test != usual_test(len(cell.repeats)):
-                return True
             on_other_folds = (first.fold.max() - 1) * len(first.fold)
-            sizes = first.train_sizes
-            if (
-                problem.test == "corrected_t"
-                and sizes is not None
-                and sizes.sum() != on_other_folds
-            ):
+            sizes, several = first.train_sizes, len(cell.repeats) > 1 or on_other_folds
+            if problem.tested != "rows":
+                return True
+            if several and sizes is not None and sizes.sum() != on_other_folds:
                 return True
     return False
 
@@ -42,7 +32,7 @@ def _needs_protocol(run: Run) -> bool:
 def header(run: Run) -> list[str]:
     """The fixed columns, then a probability for each label of any data set."""
     labels = dict.fromkeys(label for problem in run.problems for label in problem.labels)
-    protocol = ["n_train", "verdict_test"] * _needs_protocol(run)
+    protocol = ["n_train", "tested_on"] * _needs_protocol(run)
     return [*COLUMNS, *(PROBABILITY_PREFIX + label for label in labels), *protocol]
 
 
@@ -62,8 +52,8 @@ def pieces(run: Run, text: Callable[[str], str] = str) -> Iterator[dict[str, NDA
                 columns.update(zip(names, p.probabilities.T, strict=True))
             if p.train_sizes is not None:
                 columns["n_train"] = p.train_sizes[p.fold - 1]
-            test = np.array(problem.test or NO_TEST, object)
-            yield columns | {"verdict_test": np.broadcast_to(test, len(p.row))}
+            tested = np.array(problem.tested, object)
+            yield columns | {"tested_on": np.broadcast_to(tested, len(p.row))}
 
 
 def csv_parts(run: Run) -> Iterator[str]:

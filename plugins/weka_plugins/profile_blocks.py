@@ -33,7 +33,9 @@ def curves(records: Sequence[Record], analysis: Analysis) -> list[Block]:
             for name in analysis.run.classifiers
         ]
         shows = (
-            f"Pooled {METRICS[column].title()}" if column in METRICS else "CPU seconds per split"
+            f"Pooled {METRICS[column].phrase(analysis.settings.positive)}"
+            if column in METRICS
+            else "CPU seconds per split"
         )
         caption = f"{shows} by {meaning.lower()}; {analysis.run.problems[0].protocol}."
         if column not in METRICS and any(r["cached"] for r in own.values()):

@@ -4,25 +4,35 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from weka_metrics import across, pairs, ranking
+from weka_metrics import across, ranking
+from weka_metrics import experimenter as single_splits
 from weka_metrics.analysis import Analysis
 from weka_metrics.registry import METRICS
-from weka_metrics.run import Problem, Record
+from weka_metrics.run import Problem
 from weka_plugins.blocks import (
     Block,
     Heading,
     Paragraph,
     Table,
+    amount,
+    capitalised,
     fixed,
     listing,
     metric_value,
     p_value,
+    probability,
 )
-from weka_plugins.comparison_blocks import TEST_NAMES, shown
+from weka_plugins.comparison_blocks import footnotes, shown
 
 
-def _footnote(rows: list[list[str]]) -> str:
-    return " † Flattered by unclassified rows." * any("†" in c for row in rows for c in row[1:])
+def metric_phrase(analysis: Analysis) -> str:
+    """The chosen metric, for data sets that may each have their own positive class."""
+    metric = METRICS[analysis.settings.metric]
+    positives = {analysis.settings_on(problem).positive for problem in analysis.run.problems}
+    if len(positives) == 1 or not metric.per_class:
+        return metric.phrase(positives.pop())
+    otherwise = " (weighted where none is named)" if None in positives else ""
+    return f"{metric.words} for the positive class{otherwise}"
 
 
 def by_dataset(analysis: Analysis) -> list[Block]:
@@ -35,10 +45,9 @@ def by_dataset(analysis: Analysis) -> list[Block]:
         ]
         for p in analysis.run.problems
     ]
-    caption = "Pooled over all tested rows, and averaged over any repeats."
-    caption += _footnote(rows)
+    caption = "Pooled over all tested rows, and averaged over any repeats." + footnotes(rows)
     return [
-        Heading(f"{METRICS[metric].title()} by data set"),
+        Heading(f"{capitalised(metric_phrase(analysis))} by data set"),
         Table(["Data set", *names], rows, caption),
     ]
 
@@ -51,84 +60,94 @@ def experimenter(analysis: Analysis) -> list[Block]:
     scale, digits = (100, 2) if metric.percent else (1, 4)
     tally: Counter[tuple[str, str | None]] = Counter()
 
-    def entry(problem: Problem, record: Record | None) -> str:
-        if record is None:
+    def text(problem: Problem, entry: single_splits.Entry | None) -> str:
+        if entry is None:
             return "no result  "
-        name = record["classifier"]
-        if not math.isnan(record["p"]):
-            tally[name, record["mark"]] += 1
-        flattered = analysis.flattered(problem.cells[name], settings.metric)
-        mean, deviation = (fixed(scale * record[key], digits) for key in ("mean", "std"))
-        return f"{mean} ± {deviation} {'†' if flattered else record['mark'] or ' '}"
+        if not math.isnan(entry.p):
+            tally[entry.classifier, entry.mark] += 1
+        flattered = analysis.flattered(problem.cells[entry.classifier], settings.metric)
+        mean, deviation = (fixed(scale * value, digits) for value in (entry.mean, entry.std))
+        share = f" ({entry.splits} of {entry.splits + entry.undefined_splits})"
+        share = share if entry.undefined_splits else ""
+        return f"{mean} ± {deviation}{share} {'†' if flattered else entry.mark or ' '}"
 
-    rows = []
+    rows, some_undefined = [], False
     for problem in run.problems:
-        records = {record["classifier"]: record for record in pairs.experimenter(analysis, problem)}
-        rows.append([problem.name, *(entry(problem, records.get(name)) for name in names)])
+        entries = {each.classifier: each for each in single_splits.entries(analysis, problem)}
+        rows.append([problem.name, *(text(problem, entries.get(name)) for name in names)])
+        some_undefined |= any(each.undefined_splits for each in entries.values())
     counts = ("/".join(str(tally[name, mark]) for mark in ("v", None, "*")) for name in names[1:])
     rows.append(["(v/ /*)", "", *(f"({each})  " for each in counts)])
-    tests = {TEST_NAMES["5x2cv" if p.test == "5x2cv" else "corrected_t"] for p in run.problems}
     caption = (
-        f"Mean ± standard deviation of the scores of single splits. v is significantly higher than "
-        f"{baseline} and * lower ({listing(sorted(tests))}, α = {settings.alpha:g}, unadjusted as "
-        "in Weka's Experimenter). The last line counts only the pairs that could be tested."
+        "Exactly the table of Weka's Experimenter: mean ± standard deviation of single splits, "
+        f"with v for higher than {baseline} and * for lower by its corrected t-test at "
+        f"α = {settings.alpha:g}, unadjusted. That test raises more false alarms than α, so the "
+        "marks are not the verdict. The last line counts only the pairs that could be tested."
     )
-    caption += _footnote(rows)
-    title = f"{metric.title()}{' (%)' * metric.percent} of single splits"
-    return [Heading(title), Table(["Data set", *names], rows, caption)]
+    if some_undefined:
+        caption += (
+            " In brackets, the splits that have a score. Weka drops the others, so such a mean "
+            "is of the lucky splits alone: quote the pooled score."
+        )
+    title = f"{capitalised(metric_phrase(analysis))}{' (%)' * metric.percent} of single splits"
+    return [Heading(title), Table(["Data set", *names], rows, caption + footnotes(rows))]
 
 
 def ranks(
     analysis: Analysis, problems: Sequence[Problem] | None = None, title: str = "Across data sets"
 ) -> list[Block]:
     """Mean ranks, Friedman's test and the pairwise tests."""
-    standings, settings = across.standings(analysis, problems), analysis.settings
-    left_out = f" Left out: {'; '.join(standings.left_out)}." if standings.left_out else ""
+    standings, metric = across.standings(analysis, problems), analysis.settings.metric
+    table = standings.table
+    left_out = f" Left out: {'; '.join(table.left_out)}." if table.left_out else ""
     if not standings.ranks:
         needs = "A ranking needs two classifiers with results on two different data sets."
         return [Heading(title), Paragraph(needs + left_out)]
-    metric = METRICS[settings.metric].title()
     rows = [
         [
-            *(r["classifier"], fixed(r["mean_rank"], 2), metric_value(settings.metric, r["mean"])),
+            *(r["classifier"], fixed(r["mean_rank"], 2), metric_value(metric, r["mean"])),
             f"{r['wins']}/{r['losses']}",
             f"{r['mcnemar_wins']}/{r['mcnemar_losses']}",
         ]
         for r in standings.ranks
     ]
-    header = [
-        "Classifier",
-        "Mean rank",
-        f"Mean {metric}",
-        "Significant won/lost",
-        "McNemar won/lost",
-    ]
+    header = ["Classifier", "Mean rank", "Mean score", "Significant won/lost", "McNemar won/lost"]
     caption = (
-        f"Ranked by pooled {metric} on {len(standings.datasets)} data sets; 1 is best. "
-        "Won and lost count pairs on single data sets: significant verdicts, and all McNemar "
-        f"arrows.{left_out}"
+        f"Ranked by pooled {metric_phrase(analysis)} on {len(table.problems)} data sets; 1 is "
+        "best. Won and lost count pairs on single data sets: the significant verdicts on that "
+        "metric, and all McNemar arrows, which go by rows right."
     )
-    return [Heading(title), Table(header, rows, caption), *_tests(analysis, standings)]
+    if gaps := [f"{name} on {listing(where)}" for name, where in table.gaps.items()]:
+        caption += f" Ranked last, for want of a usable score: {'; '.join(gaps)}."
+    return [Heading(title), Table(header, rows, caption + left_out), *_tests(analysis, standings)]
 
 
 def _tests(analysis: Analysis, standings: across.Standings) -> list[Block]:
-    [friedman], alpha, n = standings.friedman, analysis.settings.alpha, len(standings.datasets)
+    settings, n = analysis.settings, len(standings.table.problems)
+    [friedman], found = standings.friedman, any(pair.better for pair in standings.posthoc)
+    text = f"Friedman χ² = {friedman['chi_squared']:.2f}, p = {p_value(friedman['p'])}."
     if not friedman["can_reject"]:
-        meaning = f"{n} data sets are too few for this test ever to find a difference."
-    elif friedman["p"] <= alpha:
-        meaning = "The classifiers do not all perform alike."
-    else:
-        meaning = "The differences in rank could be chance."
-    text = f"Friedman χ² = {friedman['chi_squared']:.2f}, p = {p_value(friedman['p'])}. {meaning}"
-    nemenyi = analysis.settings.nemenyi
-    test = "Nemenyi's test" if nemenyi else "Wilcoxon's signed-rank test with Holm"
+        text += f" {n} data sets are too few for this test ever to find a difference."
+    elif friedman["p"] <= settings.alpha:
+        text += " The classifiers do not all perform alike."
+    elif not found:
+        text += " The differences in rank could be chance."
+    test = "Nemenyi's test" if settings.nemenyi else "Wilcoxon's signed-rank test with Holm"
     if not standings.can_reject:
-        needed = ranking.wilcoxon_needs(len(standings.posthoc), alpha)
+        needed = ranking.wilcoxon_needs(len(standings.posthoc), settings.alpha)
         text += f" With {n} data sets, {test} could not tell any pair apart, however different"
-        return [Paragraph(text + ("." if nemenyi else f": it needs at least {needed}."))]
-    rows = [
-        [r["a"], r["b"], p_value(r["p"]), p_value(r["p_holm"]), r["better"] or ""]
-        for r in standings.posthoc
-    ]
-    header = ["A", "B", "p", "p (adjusted)", "Better"]
-    return [Paragraph(text), Table(header, rows, f"{test}, α = {alpha:g}.", slice(2, 4))]
+        text += "." if settings.nemenyi else f": it needs at least {needed}."
+        if not settings.rope:
+            return [Paragraph(text)]
+    header, caption = ["A", "B", "p", "p (adjusted)"], f"{test}, α = {settings.alpha:g}."
+    rows = [[pair.a, pair.b, p_value(pair.p), p_value(pair.p_holm)] for pair in standings.posthoc]
+    if settings.rope:
+        header += ["A better", "Equal", "A worse"]
+        caption += (
+            " The probabilities are of the likeliest outcome on another data set, by the Bayesian "
+            f"signed-rank test. Equal is within {amount(settings.metric, settings.rope)}."
+        )
+    for row, pair in zip(rows, standings.posthoc, strict=True):
+        odds = (pair.p_a_better, pair.p_equivalent, pair.p_b_better) if settings.rope else ()
+        row += [*map(probability, odds), pair.better or ""]
+    return [Paragraph(text), Table([*header, "Better"], rows, caption, slice(2, -1))]

@@ -1,19 +1,23 @@
 """Every table by name, as records for programs and as blocks for people."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass, fields
+from typing import Any
 
-from weka_metrics import across, cautions, claims, pairs, thesis
+from weka_metrics import across, cautions, claims, experimenter, pairs, thesis
 from weka_metrics import analysis as cell_records
 from weka_metrics.analysis import Analysis
 from weka_metrics.errors import InputError, choose
+from weka_metrics.intervals import Interval, intervals
 from weka_metrics.registry import METRICS
 from weka_metrics.run import Problem, Record
+from weka_metrics.verdicts import Verdict, verdicts
 from weka_plugins import comparison_blocks as comparison
 from weka_plugins import detail_blocks as details
-from weka_plugins import rendering, sweep_blocks, thesis_blocks
+from weka_plugins import rendering, sweep_blocks, thesis_blocks, verdict_blocks
 from weka_plugins.blocks import Block, Heading, Table
 from weka_plugins.data_formats import as_csv, as_json
+from weka_plugins.verdict_sentences import verdict
 
 
 @dataclass(frozen=True)
@@ -24,10 +28,16 @@ class View:
     """The main columns, which even an empty table has."""
 
 
-def _each(
-    records: Callable[[Analysis, Problem], list[Record]],
-) -> Callable[[Analysis], list[Record]]:
-    return lambda analysis: [r for p in analysis.run.problems for r in records(analysis, p)]
+def _each(rows: Callable[[Analysis, Problem], Sequence[Any]]) -> Callable[[Analysis], list[Record]]:
+    return lambda analysis: _plain(r for p in analysis.run.problems for r in rows(analysis, p))
+
+
+def _plain(rows: Iterable[Any]) -> list[Record]:
+    return [row if isinstance(row, dict) else dict(vars(row)) for row in rows]
+
+
+def _columns(row: Any) -> tuple[str, ...]:
+    return tuple(each.name for each in fields(row))
 
 
 def _sections(
@@ -47,6 +57,7 @@ def _datasets(analysis: Analysis) -> list[Record]:
     return [
         {"dataset": p.name, "group": p.group, "reading": p.reading, "protocol": p.protocol}
         | {"k": len(p.labels), "source": p.facts.get("source"), "sha256": p.facts.get("sha256")}
+        | {"positive": analysis.settings_on(p).positive, "verdict": verdict(analysis, p)}
         for p in analysis.run.problems
     ]
 
@@ -73,7 +84,6 @@ _MCNEMAR_COLUMNS = (
     "p_holm",
     "better",
 )
-_VERDICT_COLUMNS = ("dataset", "a", "b", "test", "statistic", "p", "p_holm", "better")
 VIEWS = {
     "scores": View(_each(cell_records.scores), _sections(comparison.scores), _SCORE_COLUMNS),
     "mcnemar": View(
@@ -81,19 +91,21 @@ VIEWS = {
         _sections(comparison.z_matrix, details.disagreements),
         _MCNEMAR_COLUMNS,
     ),
-    "cochran": View(_each(pairs.cochran), _sections(comparison.z_matrix)),
-    "verdicts": View(_each(pairs.verdicts), _sections(comparison.pair_tests), _VERDICT_COLUMNS),
+    "cochran": View(_each(pairs.cochran), _sections(details.cochran)),
+    "verdicts": View(_each(verdicts), _sections(verdict_blocks.every_pair), _columns(Verdict)),
     "measures": View(_each(cell_records.scores), _sections(details.measures)),
     "classes": View(_each(cell_records.per_class), _sections(details.classes)),
     "confusion": View(_each(cell_records.confusion), _sections(details.confusion)),
-    "intervals": View(_each(cell_records.intervals), _sections(details.intervals)),
+    "intervals": View(_each(intervals), _sections(details.intervals), _columns(Interval)),
     "models": View(_each(cell_records.models), _sections(details.models)),
     "folds": View(_each(cell_records.fold_scores), _sections(details.folds)),
     "by_dataset": View(_each(cell_records.scores), sweep_blocks.by_dataset),
-    "experimenter": View(_each(pairs.experimenter), sweep_blocks.experimenter),
+    "experimenter": View(_each(experimenter.entries), sweep_blocks.experimenter),
     "ranks": View(lambda analysis: across.standings(analysis).ranks, sweep_blocks.ranks),
     "friedman": View(lambda analysis: across.standings(analysis).friedman, sweep_blocks.ranks),
-    "posthoc": View(lambda analysis: across.standings(analysis).posthoc, sweep_blocks.ranks),
+    "posthoc": View(
+        lambda analysis: _plain(across.standings(analysis).posthoc), sweep_blocks.ranks
+    ),
     "datasets": View(_datasets, _dataset_blocks),
     "printed": View(thesis.printed_beside_ours, thesis_blocks.printed),
     "agreement": View(thesis.agreement, thesis_blocks.agreement),
@@ -118,9 +130,8 @@ def view(analysis: Analysis, name: str) -> View:
 def overview(analysis: Analysis) -> list[Block]:
     """What follows the single data sets: whatever tables over all of them apply."""
     problems = analysis.run.problems
-    by_folds = any(problem.test in ("corrected_t", "5x2cv") for problem in problems)
-    blocks = sweep_blocks.experimenter(analysis) if by_folds else []
-    if len({p.origin or p.name for p in problems}) > 1 and len(analysis.run.classifiers) > 1:
+    blocks = sweep_blocks.by_dataset(analysis) if len(problems) > 1 else []
+    if len(problems) > 1 and len(analysis.run.classifiers) > 1:
         blocks += sweep_blocks.ranks(analysis)
     groups = dict.fromkeys(problem.group for problem in problems)
     for group in filter(None, groups if len(groups) > 1 else ()):
@@ -133,7 +144,7 @@ def summary(analysis: Analysis) -> list[Block]:
     """The report that is shown when no table is named."""
     if thesis.is_thesis(analysis.run):
         return thesis_blocks.report(analysis)
-    each = _sections(comparison.scores, comparison.z_matrix, comparison.verdict_blocks)
+    each = _sections(comparison.scores, comparison.z_matrix, verdict_blocks.answer)
     return each(analysis) + overview(analysis)
 
 

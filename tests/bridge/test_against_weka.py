@@ -197,6 +197,23 @@ def test_ten_by_ten_study_equals_the_experimenter(weka, arffs, tmp_path):
     assert marks == {"v", " ", "*"}
 
 
+@pytest.mark.parametrize(
+    ("metric", "column"), [("accuracy", "Percent_correct"), ("f1", "Weighted_avg_F_measure")]
+)
+def test_experimenter_table_is_wekas_with_weights_and_undefined_splits(
+    weka, arffs, tmp_path, metric, column
+):
+    specs = ["J48", "bayes.NaiveBayes"]
+    theirs = weka.experiment(specs, [arffs["weighted"]], tmp_path / "theirs.arff", runs=3)
+    result = wb.compare(arffs["weighted"], specs, repeats=3, metric=metric)
+    paired = weka.corrected_t_tester(theirs).calculateStatistics(
+        theirs.instance(0), 0, 1, theirs.attribute(column).index()
+    )
+    own = result.table("experimenter").iloc[1]
+    assert own["p"] == pytest.approx(paired.differencesProbability, abs=1e-6)
+    assert (own["undefined_splits"] > 0) == (metric == "f1")
+
+
 def test_models_pass_both_ways(weka, arffs, tmp_path):
     ours, theirs, test = str(tmp_path / "ours.model"), str(tmp_path / "theirs.model"), arffs["test"]
     wb.evaluate(["J48", "-t", arffs["messy"], "-d", ours])

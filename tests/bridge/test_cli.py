@@ -70,10 +70,10 @@ def test_text_has_scores_arrows_and_a_verdict(cli):
     outcome = cli("compare", "credit-g", "-W", "J48", "-W", "NaiveBayes")
     text = " ".join(outcome.out.split())
     assert "NaiveBayes 75.40% 0.3813 0.4201 0.5821 0.5361" in text
-    assert "J48 ↑ 3.32*" in text
+    assert "J48 ↑ 3.32 The arrow" in text
     assert (
-        "On this split, NaiveBayes is the most accurate (75.40%). "
-        "Significant: NaiveBayes beats J48." in text
+        "NaiveBayes has the highest accuracy (75.40%). "
+        "Significant: NaiveBayes beats J48 by 4.90 points (95% interval 1." in text
     )
     assert outcome.err == "credit-g: 1000 rows, 20 attributes, class 'class' with 2 labels\n"
 

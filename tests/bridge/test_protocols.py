@@ -14,22 +14,22 @@ PAIR = ["J48", "NaiveBayes"]
 @pytest.mark.parametrize(
     ("options", "test", "splits_run", "tested"),
     [
-        ({}, "mcnemar", 10, 150),
-        ({"repeats": 3}, "corrected_t", 30, 450),
-        ({"five_by_two": True}, "5x2cv", 10, 750),
-        ({"leave_one_out": True}, "mcnemar", 150, 150),
+        ({}, "jackknife", 10, 150),
+        ({"repeats": 3}, "jackknife", 30, 450),
+        ({"five_by_two": True}, "jackknife", 10, 750),
+        ({"leave_one_out": True}, None, 150, 150),
         ({"split_percentage": True}, "mcnemar", 1, 50),
-        ({"holdout": 80, "repeats": 4}, "corrected_t", 4, 120),
+        ({"holdout": 80, "repeats": 4}, "jackknife", 4, 120),
         ({"test": "iris"}, "mcnemar", 1, 150),
         ({"training_set": True}, None, 1, 150),
-        ({"cv": KFold(3, shuffle=True, random_state=0)}, "mcnemar", 3, 150),
-        ({"cv": RepeatedKFold(n_splits=3, n_repeats=2, random_state=0)}, "corrected_t", 6, 300),
+        ({"cv": KFold(3, shuffle=True, random_state=0)}, "jackknife", 3, 150),
+        ({"cv": RepeatedKFold(n_splits=3, n_repeats=2, random_state=0)}, "jackknife", 6, 300),
     ],
 )
 def test_each_protocol_gets_its_own_test(options, test, splits_run, tested):
     result = wb.compare("iris", PAIR, **options)
     assert result.verdicts()["test"].tolist() == [test] * (test is not None)
-    assert result.mcnemar().empty == (test is None)
+    assert len(result.mcnemar()) == 1
     predictions = result.predictions().query("classifier == 'J48'")
     assert (len(predictions.groupby(["repeat", "fold"])), len(predictions)) == (splits_run, tested)
 
@@ -68,7 +68,7 @@ def test_groups_stay_in_one_fold_and_are_not_learned_from():
     predictions = result.predictions()
     assert predictions.groupby(predictions["row"] % 15)["fold"].nunique().max() == 1
     assert result.run.problems[0].facts["attributes"] == 3
-    assert result.verdicts()["test"][0] == "corrected_t"
+    assert result.verdicts()["test"][0] == "jackknife"
     assert len(wb.compare(frame, "J48", group=1, leave_one_out=True).cv()) == 15
 
 

@@ -44,11 +44,29 @@ def test_version_1_still_opens():
         assert result.scores()[name].tolist() == pytest.approx(values)
 
 
+def test_version_1_keeps_its_figures_and_gets_the_verdict_of_each_protocol(tmp_path):
+    fixtures = Path(__file__).parents[1] / "fixtures"
+    expected = json.loads((fixtures / "protocols-version-1.json").read_text())
+    result = wb.load(fixtures / "protocols-version-1.zip")
+    result.save(tmp_path)
+    tests = dict.fromkeys(["folds", "5x2", "groups", "repeated groups", "other"], "jackknife")
+    for each in (result, wb.load(tmp_path), wb.score(fixtures / "predictions-version-1.csv.gz")):
+        for name, values in expected["scores"].items():
+            assert each.scores()[name].tolist() == pytest.approx(values, abs=1e-12)
+        assert each.mcnemar().set_index("dataset")["z"].drop("training").to_dict() == expected["z"]
+        assert each.verdicts().set_index("dataset")["test"].to_dict() == tests | {
+            "holdout": "mcnemar"
+        }
+        assert each.run.problem("groups").tested == "groups"
+    assert result.run.problem("repeated groups").tested == "groups"
+    assert result.table("friedman")["datasets"][0] == 2
+
+
 def test_later_version_and_damage_are_named(iris, tmp_path):
     iris.save(tmp_path)
     saved = tmp_path / "run.zip"
     content = saved.read_bytes()
-    manifest = json.loads(zipfile.ZipFile(saved).read("run.json")) | {"version": 2}
+    manifest = json.loads(zipfile.ZipFile(saved).read("run.json")) | {"version": 3}
     damages = {
         "Upgrade weka-bridge": loopback.zipped({"run.json": json.dumps(manifest)}),
         "damaged": content[:100] + bytes(30) + content[130:],

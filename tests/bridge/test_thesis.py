@@ -85,7 +85,7 @@ def test_rules_on_runs_whose_answer_is_known(errors, verdicts):
             name,
             ("a", "b"),
             "",
-            "mcnemar",
+            "rows",
             {n: Cell(n, [p]) for n, p in wrong.items()},
             group=group,
         )

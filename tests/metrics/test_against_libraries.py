@@ -13,9 +13,9 @@ from statsmodels.stats import contingency_tables, multitest
 import samples
 import weka_bridge as wb
 from weka_metrics import ranking, significance
+from weka_metrics.chance import chance_level
 from weka_metrics.predictions import UNKNOWN, Predictions, most_probable
 from weka_metrics.registry import measure
-from weka_metrics.resampling import bootstrap, chance_level
 from weka_metrics.scores import Scores
 from weka_metrics.settings import Settings
 
@@ -114,18 +114,6 @@ def test_cochran_and_holm(random):
     )
 
 
-def test_five_by_two():
-    from mlxtend.evaluate import paired_ttest_5x2cv
-    from sklearn.dummy import DummyClassifier
-
-    scores = np.random.default_rng(1).random((10, 2))
-    feed, x, y = iter(scores.ravel()), np.zeros((8, 1)), np.arange(8) % 2
-    theirs = paired_ttest_5x2cv(
-        DummyClassifier(), DummyClassifier(), x, y, scoring=lambda *_: next(feed)
-    )
-    assert significance.five_by_two_t(scores[:, 0] - scores[:, 1]) == pytest.approx(theirs)
-
-
 @settings(max_examples=15)
 @given(seeds)
 def test_rank_tests_with_ties(random):
@@ -149,11 +137,6 @@ def test_nemenyi_gives_demsars_critical_value():
     assert ranking.nemenyi(np.array([gap]), 4, 14)[0] == pytest.approx(0.05, abs=2e-4)
 
 
-def test_cliques():
-    differing = {("a", "c"), ("a", "d"), ("d", "e"), ("a", "e")}
-    assert ranking.cliques("abcde", lambda x, y: (x, y) in differing) == [(0, 1), (1, 3)]
-
-
 def test_across_data_sets():
     result = wb.Result(samples.synthetic_run(12, 4))
     accuracy = result.scores().pivot(index="dataset", columns="classifier", values="accuracy")
@@ -170,34 +153,6 @@ def test_across_data_sets():
     assert set(result.using(nemenyi=True).table("posthoc")["test"]) == {"nemenyi"}
     few = " ".join(wb.Result(samples.synthetic_run(5, 4)).render().split())
     assert "could not tell any pair apart, however different: it needs at least 8" in few
-
-
-def test_unclassified_rows_are_marked_and_not_ranked(arffs):
-    result = wb.compare(
-        [arffs["messy"], arffs["binary"]], ["J48", "IBk", "RandomTree -U"], metric="ema"
-    )
-    assert result.scores()["unclassified"].sum() > 0
-    assert "†" in result.render()
-    assert "no usable score" in " ".join(result.render().split())
-    assert any(point.flattered for point in result.graph().points)
-
-
-def test_bootstrap():
-    p = samples.guesses(np.random.default_rng(0), np.arange(400) % 3, 3, 0.6)
-    assert bootstrap(p) == bootstrap(p) != bootstrap(p, seed=2)
-    for name, statistic in (
-        ("accuracy", metrics.accuracy_score),
-        ("kappa", metrics.cohen_kappa_score),
-    ):
-        theirs = stats.bootstrap(
-            (p.actual, p.predicted),
-            statistic,
-            paired=True,
-            n_resamples=800,
-            method="percentile",
-            rng=0,
-        )
-        assert bootstrap(p)[name] == pytest.approx(tuple(theirs.confidence_interval), abs=0.012)
 
 
 def test_chance_level_of_a_random_guesser():

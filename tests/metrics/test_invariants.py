@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import samples
+from weka_metrics.chance import chance_level
 from weka_metrics.entropy import Entropies
 from weka_metrics.predictions import Predictions
 from weka_metrics.registry import METRICS, measure
-from weka_metrics.resampling import chance_level
 from weka_metrics.scores import Scores
 from weka_metrics.settings import Settings
 from weka_metrics.significance import McNemar, holm

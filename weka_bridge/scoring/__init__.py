@@ -52,7 +52,12 @@ def _read(source: Any, preparation: Preparation) -> Iterator[Entry]:
     if isinstance(source, Result):
         for problem, cell in source.run.cells():
             yield Entry(
-                cell.classifier, list(cell.repeats), problem.name, problem=problem, model=cell.model
+                cell.classifier,
+                list(cell.repeats),
+                problem.name,
+                problem=problem,
+                model=cell.model,
+                tested=problem.tested,
             )
     elif sources.is_path(source):
         yield from _read_file(Path(source).expanduser(), preparation)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from weka_metrics.predictions import Predictions
-from weka_metrics.run import Model, Problem
+from weka_metrics.run import Model, Problem, Tested
 
 UNNAMED = "unnamed class {}"
 """A class that a file counts but never names."""
@@ -23,5 +23,4 @@ class Entry:
     problem: Problem | None = None
     """The protocol, where the predictions come from one of our runs."""
     model: Model = field(default_factory=Model)
-    test: str | None = None
-    """The valid test, where the source names it."""
+    tested: Tested = "rows"

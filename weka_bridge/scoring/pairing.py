@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from typing import cast
 
 import numpy as np
 
@@ -12,9 +11,15 @@ from weka_bridge.data.table import unique_names
 from weka_bridge.scoring.entries import UNNAMED, Entry
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN
-from weka_metrics.run import Cell, Problem, Run, Test
+from weka_metrics.run import Cell, Problem, Run, Tested
 from weka_plugins.blocks import plural
-from weka_plugins.prediction_table import NO_TEST, usual_test
+
+_PROTOCOLS: dict[Tested, str] = {
+    "rows": "predictions made elsewhere",
+    "groups": "predictions made elsewhere, by group",
+    "training": "predictions for the training rows",
+    "unpaired": "predictions that cannot be paired row by row",
+}
 
 
 def combine(entries: list[Entry]) -> Run:
@@ -51,16 +56,14 @@ def _problem(name: str, entries: list[Entry]) -> tuple[Problem, list[str]]:
         raise InputError(f"{name} has fewer than two classes, so there is nothing to score.")
     first, notes = entries[0], [note for entry in entries for note in entry.notes]
     ours = next((entry.problem for entry in entries if entry.problem), None)
-    named = ((e.problem.test or NO_TEST) if e.problem else e.test for e in entries)
-    stated = next(filter(None, named), usual_test(len(first.repeats)))
-    test = None if stated == NO_TEST else cast(Test, stated)
-    protocol = "predictions made elsewhere" if test else "predictions for the training rows"
-    protocol = ours.protocol if ours else protocol
+    tested: Tested = next((entry.tested for entry in entries if entry.tested != "rows"), "rows")
+    protocol = ours.protocol if ours else _PROTOCOLS[tested]
     if any(len(own) < len(labels) for own in own_labels):
         notes.append(f"the sources list different classes. All are scored with k = {len(labels)}.")
-    obstacles = (_obstacle(first, other, by_folds=test != "mcnemar") for other in entries[1:])
+    by_folds = tested == "groups" or len(first.repeats) > 1
+    obstacles = (_obstacle(first, other, by_folds=by_folds) for other in entries[1:])
     if obstacle := next(filter(None, obstacles), None):
-        test, protocol = None, "predictions that cannot be paired row by row"
+        tested, protocol = "unpaired", _PROTOCOLS["unpaired"]
         notes.append(f"McNemar is refused, since the rows cannot be paired: {obstacle}.")
     elif len({entry.source for entry in entries}) > 1 and not all(e.has_row_ids for e in entries):
         notes.append(
@@ -73,9 +76,8 @@ def _problem(name: str, entries: list[Entry]) -> tuple[Problem, list[str]]:
     }
     scored = first.repeats[0].count(first.repeats[0].actual != UNKNOWN)
     reading = f"{scored:g} labelled rows, {plural(len(cells), 'classifier')}, {len(labels)} labels"
-    return Problem(
-        name, labels, protocol, test, cells, reading=reading, facts=ours.facts if ours else {}
-    ), notes
+    origin, facts = (ours.origin, ours.facts) if ours else ((), {})
+    return Problem(name, labels, protocol, tested, cells, origin, "", reading, facts), notes
 
 
 def _share_labels(entries: list[Entry]) -> tuple[str, ...]:
@@ -107,6 +109,8 @@ def _obstacle(one: Entry, other: Entry, *, by_folds: bool) -> str | None:
     both = f"{one.classifier} and {other.classifier}"
     if one.repeats[0].tallied or other.repeats[0].tallied:
         return "a confusion matrix does not say which rows were right"
+    if (one.tested == "training") != (other.tested == "training"):
+        return f"only one of {both} was tested on its training rows"
     if len(one.repeats) != len(other.repeats):
         return f"{both} have {len(one.repeats)} and {len(other.repeats)} repeats"
     for a, b in zip(one.repeats, other.repeats, strict=True):

@@ -13,7 +13,10 @@ _TRUTH = (
 )
 _ROW_IDS = ("row", "id", "index")
 _UNNAMED_INDEX = ("column 1", "unnamed: 0")
-_OPTIONAL = ("dataset", "classifier", "repeat", "fold", "weight", "n_train", "verdict_test")
+_OPTIONAL = (
+    *("dataset", "classifier", "repeat", "fold", "weight"),
+    *("n_train", "tested_on", "verdict_test"),
+)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import get_args
+from typing import cast, get_args
 
 import numpy as np
 
@@ -13,16 +13,17 @@ from weka_bridge.data.dataset import Attribute
 from weka_bridge.data.numbers import decimal_mark
 from weka_bridge.data.table import Column, Table
 from weka_bridge.options import Preparation
+from weka_bridge.runfile import tested_in_version_1
 from weka_bridge.scoring.entries import Entry
 from weka_bridge.scoring.labels import Labels
 from weka_bridge.scoring.roles import find_roles
 from weka_metrics.arrays import Floats, Ints
 from weka_metrics.errors import InputError, choose
 from weka_metrics.predictions import UNKNOWN, Predictions
-from weka_metrics.run import Test
-from weka_plugins.prediction_table import NO_TEST, PROBABILITY_PREFIX
+from weka_metrics.run import Tested
+from weka_plugins.prediction_table import PROBABILITY_PREFIX
 
-_TESTS = (*get_args(Test), NO_TEST)
+_VERSION_1_TESTS = ("mcnemar", "corrected_t", "5x2cv", "none")
 _SINGLE_ANSWER = ("predicted", "prediction", "y_pred")
 
 
@@ -47,9 +48,14 @@ def read(table: Table, preparation: Preparation) -> Iterator[Entry]:
     ids = _row_ids(roles.ids) if roles.ids else np.arange(n)
     keyed = bool((ids != np.arange(n)).any()) or bool(roles.ids and roles.ids.name == "row")
     folds = np.unique(fold, return_inverse=True)[1]
-    keys = (roles.optional.get(name) for name in ("dataset", "classifier", "verdict_test"))
-    for (dataset, classifier, test), entries in _groups(n, *keys):
+    keys = (
+        roles.optional.get(name) for name in ("dataset", "classifier", "tested_on", "verdict_test")
+    )
+    for (dataset, classifier, tested_on, test), entries in _groups(n, *keys):
         parts = [entries[repeat[entries] == r] for r in np.unique(repeat[entries])]
+        tested = cast(Tested, choose(tested_on or "rows", get_args(Tested), "value of tested_on"))
+        if test:
+            tested = tested_in_version_1(choose(test, _VERSION_1_TESTS, "test"), len(parts))
         for column, (predicted, notes) in answers.items():
             whole = Predictions(tuple(labels.names), labels.actual, predicted, ids, folds, weight)
             repeats = [_part(whole, part, probabilities, keyed, table.where) for part in parts]
@@ -64,15 +70,7 @@ def read(table: Table, preparation: Preparation) -> Iterator[Entry]:
                     for p, part in zip(repeats, parts, strict=True)
                 ]
             name = classifier or (table.name if column.casefold() in _SINGLE_ANSWER else column)
-            yield Entry(
-                name,
-                repeats,
-                dataset,
-                table.name,
-                keyed,
-                notes,
-                test=test and choose(test, _TESTS, "test"),
-            )
+            yield Entry(name, repeats, dataset, table.name, keyed, notes, tested=tested)
 
 
 def _numbers(typer: Typer, column: Column) -> Floats:

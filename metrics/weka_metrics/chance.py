@@ -1,36 +1,12 @@
-"""Seeded bootstrap intervals, and the chance level of EMA and NIT."""
+"""The chance level of EMA and NIT."""
 
 import numpy as np
 
 from weka_metrics.confusion import Confusion, cell_indices
 from weka_metrics.predictions import Predictions
 
-BOOTSTRAP_DRAWS = 2000
 _CELLS_AT_ONCE = 2_000_000
 _MOST_SHUFFLED_ROWS = 10_000_000
-
-
-def bootstrap(
-    predictions: Predictions, *, level: float = 0.95, seed: int = 1
-) -> dict[str, tuple[float, float]]:
-    """Percentile intervals of accuracy, kappa, EMA and NIT, over resampled rows."""
-    p, k = predictions.labelled(), len(predictions.labels)
-    # Rows with the same cell and weight are interchangeable, so draw how many of each kind.
-    weight = np.ones(len(p.actual)) if p.tallied else p.weight
-    kinds, kind = np.unique(
-        cell_indices(p.actual, p.predicted, k) + 1j * weight, return_inverse=True
-    )
-    sizes = np.bincount(kind, p.weight if p.tallied else None)
-    generator, width = np.random.default_rng(seed), (k + 1) ** 2
-    drawn = []
-    for draws in _batches(BOOTSTRAP_DRAWS, max(width, len(kinds))):
-        counts = generator.multinomial(round(sizes.sum()), sizes / sizes.sum(), draws)
-        each = Confusion.from_rows(kinds.real.astype(int), counts * kinds.imag, k)
-        drawn.append([each.accuracy, each.kappa, each.entropies.ema, each.entropies.nit])
-    bounds = np.quantile(np.concatenate(drawn, axis=1), [(1 - level) / 2, (1 + level) / 2], axis=1)
-    return dict(
-        zip(("accuracy", "kappa", "ema", "nit"), map(tuple, bounds.T.tolist()), strict=True)
-    )
 
 
 def chance_level(predictions: Predictions, *, seed: int = 1) -> dict[str, float]:

@@ -1,0 +1,74 @@
+"""The Experimenter's table: scores of single splits, and Weka's own corrected t-test on them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from weka_metrics.analysis import Analysis
+from weka_metrics.run import Cell, Problem
+from weka_metrics.significance import corrected_t
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One classifier on one data set. As in Weka, splits with no defined score stay out."""
+
+    dataset: str
+    classifier: str
+    metric: str
+    baseline: str
+    splits: int
+    undefined_splits: int
+    mean: float
+    std: float
+    p: float
+    """Against the baseline, unadjusted."""
+    mark: str | None
+    """`v` for a significantly higher value and `*` for a lower one."""
+
+
+def entries(analysis: Analysis, problem: Problem) -> list[Entry]:
+    """An entry for each classifier that finished."""
+    settings, found = analysis.settings, []
+    metric, baseline = settings.metric, settings.baseline or analysis.run.classifiers[0]
+    scores = {name: analysis.by_fold(cell, metric) for name, cell in problem.cells.items()}
+    compared = [n for n, cell in problem.cells.items() if not analysis.flattered(cell, metric)]
+    testable = problem.tested in ("rows", "groups") and baseline in compared
+    ratio = _test_to_train(problem.cells[baseline]) if testable else np.nan
+    for name, cell in problem.cells.items():
+        each, t, p = scores[name], np.nan, np.nan
+        rival = testable and name in compared and name != baseline
+        if rival and _same_folds(cell, problem.cells[baseline]):
+            t, p = corrected_t(each - scores[baseline], ratio)
+        values = each[~np.isnan(each)]
+        found.append(
+            Entry(
+                problem.name,
+                name,
+                metric,
+                baseline,
+                len(values),
+                len(each) - len(values),
+                float(values.mean()) if len(values) else np.nan,
+                float(values.std(ddof=1)) if len(values) > 1 else np.nan,
+                p,
+                ("v" if t > 0 else "*") if p <= settings.alpha else None,
+            )
+        )
+    return found
+
+
+def _test_to_train(cell: Cell) -> float:
+    """Weka sums the weights of the test rows, but counts the training rows."""
+    tested, trained = 0.0, 0
+    for p in cell.repeats:
+        tested += float(p.labelled().weight.sum())
+        # Predictions made elsewhere are taken to train on all the other folds.
+        others = (int(p.fold.max()) - 1) * len(p.actual)
+        trained += others if p.train_sizes is None else int(p.train_sizes.sum())
+    return tested / trained if trained else np.nan
+
+
+def _same_folds(a: Cell, b: Cell) -> bool:
+    """A single repeat made elsewhere may have the same rows in other folds."""
+    return np.array_equal(a.repeats[0].in_row_order().fold, b.repeats[0].in_row_order().fold)

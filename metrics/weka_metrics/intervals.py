@@ -1,0 +1,86 @@
+"""Intervals around one classifier's scores."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from weka_metrics.analysis import Analysis
+from weka_metrics.jackknife import Blocks, Jackknife
+from weka_metrics.predictions import Predictions
+from weka_metrics.registry import METRICS, measure
+from weka_metrics.run import Cell, Problem
+from weka_metrics.scores import Scores
+from weka_metrics.uncertainty import Uncertainty, inflation
+
+# The jackknife sees only part of an entropy's bias once most cells of the matrix are empty.
+_BIAS_FACTOR = 2.5
+_MOST_TALLIED_ROWS = 1_000_000
+_MOST_WRONG_ANSWERS = 30
+
+
+@dataclass(frozen=True)
+class Interval:
+    """Where the score of this classifier, trained on other data like this, is expected to lie."""
+
+    dataset: str
+    classifier: str
+    metric: str
+    value: float
+    low: float
+    high: float
+
+
+def intervals(analysis: Analysis, problem: Problem) -> list[Interval]:
+    """For accuracy, kappa, EMA and NIT, at level 1 − α. Scores on training rows have none."""
+    if problem.tested == "training":
+        return []
+    return [each for cell in problem.cells.values() for each in _of_cell(analysis, problem, cell)]
+
+
+def _of_cell(analysis: Analysis, problem: Problem, cell: Cell) -> Iterator[Interval]:
+    from scipy.special import stdtrit
+
+    repeats: Sequence[Predictions] = cell.repeats
+    if repeats[0].tallied:
+        repeats = [_as_rows(repeats[0])]
+    blocks = Blocks(repeats, grouped=problem.tested == "groups")
+    if blocks.count < 2 or not Scores(repeats[0]).confusion.classified > 0:
+        return
+    settings, k, first = analysis.settings, len(problem.labels), repeats[0].labelled()
+    t = -float(stdtrit(blocks.count - 1, settings.alpha / 2))
+    # As in Wilson's interval, allow for the few rows of either kind that a run can miss by chance.
+    missable = inflation(blocks) * t**2 / len(blocks.rows)
+    worse, better = (Scores(_with_rows(first, missable, right=right)) for right in (False, True))
+    for name, least in {"accuracy": 0.0, "kappa": -1.0, "ema": 1 / k, "nit": 1 / k}.items():
+        metric, value = METRICS[name], analysis.pooled(cell, [name])[name]
+        doubt = Uncertainty.of(Jackknife.of(repeats, blocks, metric, settings), blocks, metric.sway)
+        margin, bias = t * math.sqrt(doubt.variance), _BIAS_FACTOR * float(doubt.bias)
+        own = measure(name, Scores(first), settings)
+        down, up = (abs(measure(name, each, settings) - own) / 2 for each in (worse, better))
+        low = value - max(bias, 0) - down - math.hypot(margin, down)
+        high = value - min(bias, 0) + up + math.hypot(margin, up)
+        yield Interval(problem.name, cell.classifier, name, value, max(low, least), min(high, 1.0))
+
+
+def _with_rows(p: Predictions, share: float, *, right: bool) -> Predictions:
+    """With so large a share of rows added, all right or all wrong, spread like the classes."""
+    k = len(p.labels)
+    steps = np.array([0]) if right else np.arange(1, min(k, _MOST_WRONG_ANSWERS + 1))
+    actual = np.tile(np.arange(k), len(steps))
+    predicted = (actual + np.repeat(steps, k)) % k
+    weight = share * np.bincount(p.actual, p.weight, k)[actual] / len(steps)
+    both = Predictions.of(p.labels, np.r_[p.actual, actual], np.r_[p.predicted, predicted])
+    return replace(both, weight=np.r_[p.weight, weight])
+
+
+def _as_rows(tallies: Predictions) -> Predictions:
+    """A row for each count of a confusion matrix. Huge counts shrink, which only widens."""
+    scale = min(_MOST_TALLIED_ROWS / tallies.weight.sum(), 1)
+    copies = np.ceil(scale * tallies.weight).astype(int)
+    actual, predicted, weight = (
+        np.repeat(column, copies)
+        for column in (tallies.actual, tallies.predicted, tallies.weight / copies)
+    )
+    return replace(Predictions.of(tallies.labels, actual, predicted), weight=weight)

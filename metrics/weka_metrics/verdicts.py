@@ -1,0 +1,149 @@
+"""Which of each pair is better on one data set, by how much, and whether that is significant."""
+
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from weka_metrics import pairs
+from weka_metrics.analysis import Analysis, once
+from weka_metrics.differences import Counted, Difference, Estimated
+from weka_metrics.jackknife import Blocks, Jackknife
+from weka_metrics.registry import METRICS
+from weka_metrics.run import Problem
+from weka_metrics.significance import McNemar, holm
+from weka_metrics.uncertainty import Uncertainty
+
+Pair = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """One pair. What could not be tested is NaN."""
+
+    dataset: str
+    a: str
+    b: str
+    metric: str
+    test: str
+    difference: float
+    """a − b, as the table of scores has them."""
+    low: float = np.nan
+    high: float = np.nan
+    statistic: float = np.nan
+    p: float = np.nan
+    p_holm: float = np.nan
+    better: str | None = None
+    """None unless the difference is significant."""
+    p_a_better: float = np.nan
+    """With a rope: the posterior probability that a is better by more than the rope."""
+    p_equivalent: float = np.nan
+    p_b_better: float = np.nan
+
+    @property
+    def tested(self) -> bool:
+        return not np.isnan(self.p)
+
+    @property
+    def worse(self) -> str | None:
+        return {self.a: self.b, self.b: self.a}[self.better] if self.better else None
+
+    def seen_from(self, name: str) -> "Verdict":
+        """The same verdict with this classifier as a."""
+        if name == self.a:
+            return self
+        return replace(
+            self,
+            a=self.b,
+            b=self.a,
+            difference=-self.difference,
+            low=-self.high,
+            high=-self.low,
+            p_a_better=self.p_b_better,
+            p_b_better=self.p_a_better,
+        )
+
+
+def has_test(analysis: Analysis, problem: Problem) -> bool:
+    """Whether the protocol allows a verdict, and there is a pair and a row to give it on."""
+    valid = ("held_out", "resampled")
+    return pairs.paired(analysis, problem) and analysis.design(problem).kind in valid
+
+
+def mcnemar_decides(analysis: Analysis, problem: Problem) -> bool:
+    """McNemar counts independent rows, so it speaks only for their plain share."""
+    if not has_test(analysis, problem) or analysis.design(problem).kind != "held_out":
+        return False
+    metric = analysis.settings.metric
+    weighted = any(cell.repeats[0].weighted for cell in problem.cells.values())
+    return metric == "accuracy_by_rows" or (metric in ("accuracy", "error_rate") and not weighted)
+
+
+@once
+def verdicts(analysis: Analysis, problem: Problem) -> list[Verdict]:
+    """Every pair on the chosen metric, Holm-adjusted over the pairs that could be tested."""
+    if not has_test(analysis, problem):
+        return []
+    settings, metric = analysis.settings, METRICS[analysis.settings.metric]
+    found, score = differences(analysis, problem), analysis.judged(problem)
+    adjusted = dict(zip(found, holm([each.p for each in found.values()]), strict=True))
+    # Intervals at the level where Holm's procedure stops exclude 0 just for the significant pairs.
+    alpha = settings.alpha / max(sum(p > settings.alpha for p in adjusted.values()), 1)
+    test = Counted.test if mcnemar_decides(analysis, problem) else Estimated.test
+
+    def judge(a: str, b: str) -> Verdict:
+        value = score.get(a, np.nan) - score.get(b, np.nan)
+        verdict = Verdict(problem.name, a, b, settings.metric, test, value)
+        if (difference := found.get((a, b))) is None:
+            return verdict
+        reach = 1 if metric.percent else np.inf
+        low, high = difference.interval(alpha)
+        ahead = a if (value > 0) == metric.higher_is_better else b
+        verdict = replace(
+            verdict,
+            low=max(low, -reach),
+            high=min(high, reach),
+            statistic=difference.statistic,
+            p=difference.p,
+            p_holm=adjusted[a, b],
+            better=ahead if adjusted[a, b] <= settings.alpha else None,
+        )
+        if settings.rope is None:
+            return verdict
+        above, below = difference.beyond(settings.rope)
+        for_a, for_b = (above, below) if metric.higher_is_better else (below, above)
+        equal = max(1 - for_a - for_b, 0)
+        return replace(verdict, p_a_better=for_a, p_equivalent=equal, p_b_better=for_b)
+
+    return [judge(a, b) for a, b in combinations(problem.cells, 2)]
+
+
+def differences(analysis: Analysis, problem: Problem) -> dict[Pair, Difference]:
+    """a − b for each pair that can be tested."""
+    if mcnemar_decides(analysis, problem):
+        return _counted(analysis, problem)
+    return _estimated(analysis, problem)
+
+
+def _counted(analysis: Analysis, problem: Problem) -> dict[Pair, Difference]:
+    rows = pairs.rows_right(problem, 0)
+    if analysis.settings.metric == "error_rate":
+        rows = {name: ~right for name, right in rows.items()}
+    judged = combinations(analysis.judged(problem), 2)
+    return {(a, b): Counted(McNemar.of(rows[a], rows[b])) for a, b in judged}
+
+
+def _estimated(analysis: Analysis, problem: Problem) -> dict[Pair, Difference]:
+    design, settings = analysis.design(problem), analysis.settings_on(problem)
+    metric, score = METRICS[settings.metric], analysis.judged(problem)
+    blocks, names = Blocks(design.reference.repeats, grouped=design.grouped), list(score)
+    each = [Jackknife.of(problem.cells[name].repeats, blocks, metric, settings) for name in names]
+    found: dict[Pair, Difference] = {}
+    for index, a in enumerate(names[:-1]):
+        against_the_rest = each[index] - Jackknife.stacked(each[index + 1 :])
+        doubt = Uncertainty.of(against_the_rest, blocks, metric.sway_for(settings.positive))
+        errors = np.sqrt(doubt.variance + doubt.bias**2).tolist()
+        for b, error, varies in zip(names[index + 1 :], errors, doubt.varies, strict=True):
+            if varies:
+                found[a, b] = Estimated(score[a] - score[b], error, doubt.degrees)
+    return found

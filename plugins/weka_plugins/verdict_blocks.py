@@ -1,0 +1,96 @@
+"""The differences behind a verdict, as tables."""
+
+from weka_metrics.analysis import Analysis
+from weka_metrics.run import Problem
+from weka_metrics.verdicts import Verdict, verdicts
+from weka_plugins import verdict_sentences as words
+from weka_plugins.blocks import (
+    Block,
+    Paragraph,
+    Table,
+    amount,
+    fixed,
+    gap,
+    p_value,
+    probability,
+    unit,
+)
+
+
+def answer(analysis: Analysis, problem: Problem) -> list[Block]:
+    """The leader or the baseline against each of the others, then the verdict."""
+    return [*differences(analysis, problem), Paragraph(words.verdict(analysis, problem))]
+
+
+def differences(analysis: Analysis, problem: Problem) -> list[Block]:
+    found = verdicts(analysis, problem)
+    if not any(each.tested for each in found):
+        return []
+    own, order = words.reference(analysis, problem), words.ranked(analysis, problem)
+    against = [each.seen_from(own) for each in found if own in (each.a, each.b)]
+    rows = [
+        [each.b, *_size(each), p_value(each.p_holm), *_odds(analysis, each)]
+        for each in sorted((v for v in against if v.b in order), key=lambda v: order.index(v.b))
+    ]
+    header = [f"{own} minus", *_size_header(analysis), "p (Holm)", *_odds_header(analysis, own)]
+    caption = _caption(analysis, problem, found)
+    if len(rows) < len(found):
+        caption += " --table verdicts has every pair."
+    return [Table(header, rows, caption)]
+
+
+def every_pair(analysis: Analysis, problem: Problem) -> list[Block]:
+    found = verdicts(analysis, problem)
+    sentence = Paragraph(words.verdict(analysis, problem))
+    if not any(each.tested for each in found):
+        return [sentence]
+    rows = [
+        [
+            v.a,
+            v.b,
+            *_size(v),
+            fixed(v.statistic, 3),
+            p_value(v.p),
+            p_value(v.p_holm),
+            *_odds(analysis, v),
+            v.better or "",
+        ]
+        for v in found
+    ]
+    statistic = "z" if found[0].test == "mcnemar" else "t"
+    header = ["A", "B", *_size_header(analysis), statistic, "p", "p (Holm)"]
+    header += [*_odds_header(analysis, "A"), "Better"]
+    caption = f"A minus B. {_caption(analysis, problem, found)}"
+    return [Table(header, rows, caption, slice(2, -1)), sentence]
+
+
+def _size_header(analysis: Analysis) -> list[str]:
+    return ["Difference", f"{words.confidence(analysis)} interval"]
+
+
+def _size(pair: Verdict) -> list[str]:
+    value, low, high = (gap(pair.metric, each) for each in (pair.difference, pair.low, pair.high))
+    return [value + ("*" if pair.better else " "), f"{low} to {high}" if pair.tested else "no test"]
+
+
+def _odds_header(analysis: Analysis, name: str) -> list[str]:
+    return [f"{name} better", "Equal", f"{name} worse"] if analysis.settings.rope else []
+
+
+def _odds(analysis: Analysis, pair: Verdict) -> list[str]:
+    odds = (pair.p_a_better, pair.p_equivalent, pair.p_b_better)
+    return [*map(probability, odds)] if analysis.settings.rope else []
+
+
+def _caption(analysis: Analysis, problem: Problem, found: list[Verdict]) -> str:
+    settings = analysis.settings
+    in_points = f", in{unit(settings.metric)}" if unit(settings.metric) else ""
+    caption = f"Differences in {words.metric_phrase(analysis, problem)}{in_points}."
+    caption += f" * Significant at {settings.alpha:g}."
+    if (tested := sum(each.tested for each in found)) > 1:
+        caption += f" Intervals and p allow for {tested} pairs."
+    if settings.rope:
+        caption += (
+            f" Equal is the probability of being within {amount(settings.metric, settings.rope)}."
+        )
+    return caption

@@ -1,0 +1,183 @@
+"""One data set's verdict in words."""
+
+import math
+from collections.abc import Iterator
+
+from weka_metrics import pairs
+from weka_metrics.analysis import Analysis, Flaw
+from weka_metrics.registry import METRICS
+from weka_metrics.run import Problem
+from weka_metrics.verdicts import Verdict, verdicts
+from weka_plugins.blocks import amount, gap, listing, metric_value, probability
+
+TEST_NAMES = {"mcnemar": "Exact McNemar test", "jackknife": "Calibrated jackknife t-test"}
+_MOST_MEASURED_WINS = 3
+_MOST_NAMED_LOSERS = 12
+
+
+def verdict(analysis: Analysis, problem: Problem) -> str:
+    """Which classifier is better, by how much, and whether the difference is real."""
+    found = verdicts(analysis, problem)
+    tested = [each for each in found if each.tested]
+    if not tested:
+        sentences = [f"No verdict: {_why_no_verdict(analysis, problem)}."]
+    else:
+        sentences = [*_findings(analysis, problem, tested), *_method(analysis, problem, tested)]
+        sentences += [*_flaws(analysis, problem), *_untested(found)]
+    if absent := [name for name in analysis.run.classifiers if name not in problem.cells]:
+        sentences.append(f"Left out, with no result: {listing(absent)}.")
+    return " ".join(sentences)
+
+
+def ranked(analysis: Analysis, problem: Problem) -> list[str]:
+    """The classifiers that are judged, best first."""
+    score, sign = analysis.judged(problem), METRICS[analysis.settings.metric].sign
+    return sorted(score, key=lambda name: -sign * round(score[name], 12))
+
+
+def reference(analysis: Analysis, problem: Problem) -> str:
+    """Whose differences from the others are quoted: the baseline's, or else the leader's."""
+    order, baseline = ranked(analysis, problem), analysis.settings.baseline
+    return baseline if baseline and baseline in order else order[0]
+
+
+def metric_phrase(analysis: Analysis, problem: Problem) -> str:
+    settings = analysis.settings_on(problem)
+    parameter = {
+        "f_beta": f" (β = {settings.beta:g})",
+        "top_k_accuracy": f" (k = {settings.top_k})",
+    }
+    return METRICS[settings.metric].phrase(settings.positive) + parameter.get(settings.metric, "")
+
+
+def confidence(analysis: Analysis) -> str:
+    return f"{100 * (1 - analysis.settings.alpha):g}%"
+
+
+def _findings(analysis: Analysis, problem: Problem, tested: list[Verdict]) -> Iterator[str]:
+    name, order = analysis.settings.metric, ranked(analysis, problem)
+    score = analysis.judged(problem)
+    leaders = [each for each in order if math.isclose(score[each], score[order[0]], abs_tol=1e-12)]
+    yield (
+        f"{listing(leaders)} {'has' if len(leaders) == 1 else 'tie for'} the "
+        f"{'highest' if METRICS[name].higher_is_better else 'lowest'} "
+        f"{metric_phrase(analysis, problem)} ({metric_value(name, score[order[0]])})."
+    )
+    # From here on, a is the one ahead, and the leader's pairs come first.
+    tested = [each.seen_from(min(each.a, each.b, key=order.index)) for each in tested]
+    tested.sort(key=lambda each: (order.index(each.a), order.index(each.b)))
+    own = reference(analysis, problem)
+    closest = next((each for each in tested if own in (each.a, each.b)), tested[0])
+    wins, open_pairs = [v for v in tested if v.better], [v for v in tested if not v.better]
+    if not wins:
+        lead = f"{closest.a} leads {closest.b}"
+        if round(closest.difference, 12) == 0:
+            lead = f"{closest.a} and {closest.b} differ"
+        finding = "which is not" if len(tested) == 1 else "and no difference is"
+        yield f"{lead} by {_size(analysis, closest)}, {finding} significant."
+    else:
+        yield _significant(analysis, wins, len(tested))
+    if open_pairs:
+        missed = amount(name, max(max(-each.low, each.high) for each in open_pairs))
+        opening = "The other differences could be chance, and the run" if wins else "The run"
+        yield f"{opening} could have missed a real difference of up to {missed}."
+    if rope := analysis.settings.rope:
+        yield (
+            f"Taking differences within {amount(name, rope)} as none, the probability is "
+            f"{probability(closest.p_a_better)} that {closest.a} is better than {closest.b}, "
+            f"{probability(closest.p_equivalent)} that they are practically equal, and "
+            f"{probability(closest.p_b_better)} that it is worse."
+        )
+
+
+def _size(analysis: Analysis, pair: Verdict) -> str:
+    """How far a is ahead, whichever way the metric runs."""
+    sign = METRICS[pair.metric].sign
+    low, high = (gap(pair.metric, end) for end in sorted((sign * pair.low, sign * pair.high)))
+    lead = amount(pair.metric, sign * pair.difference)
+    return f"{lead} ({confidence(analysis)} interval {low} to {high})"
+
+
+def _significant(analysis: Analysis, wins: list[Verdict], tested: int) -> str:
+    if len(wins) <= _MOST_MEASURED_WINS:
+        clauses = [f"{win.a} beats {win.b} by {_size(analysis, win)}" for win in wins]
+        return f"Significant: {'; '.join(clauses)}."
+    beaten: dict[str, list[str]] = {}
+    for win in wins:
+        beaten.setdefault(win.a, []).append(win.b)
+    winners: dict[tuple[str, ...], list[str]] = {}
+    for name, losers in beaten.items():
+        winners.setdefault(tuple(losers), []).append(name)
+    first = f"{wins[0].a} beats {wins[0].b} by {_size(analysis, wins[0])}"
+    if sum(map(len, winners)) > _MOST_NAMED_LOSERS:
+        return f"{len(wins)} of {tested} pairs differ significantly: for one, {first}."
+    clauses = [
+        f"{listing(best)} {'beats' if len(best) == 1 else 'beat'} {listing(list(losers))}"
+        for losers, best in winners.items()
+    ]
+    return f"Significant: {'; '.join(clauses)}. For one, {first}."
+
+
+def _method(analysis: Analysis, problem: Problem, tested: list[Verdict]) -> Iterator[str]:
+    design, adjusted = analysis.design(problem), ", Holm-adjusted" if len(tested) > 1 else ""
+    yield f"({TEST_NAMES[tested[0].test]}{adjusted}, α = {analysis.settings.alpha:g}.)"
+    if len(problem.facts.get("seeds", ())) == 1 and not design.skews_curves:
+        yield "Another seed may differ; --repeats 10 gives a steadier verdict."
+    elif design.kind == "held_out" and not problem.facts:
+        yield "This takes the rows for one test set. For cross-validation, add a 'fold' column."
+
+
+def _flaws(analysis: Analysis, problem: Problem) -> Iterator[str]:
+    for flaw, names in _flawed(analysis, problem).items():
+        yield f"Not judged, since {_flaw_in_words(analysis, problem, flaw, names)}."
+
+
+def _flawed(analysis: Analysis, problem: Problem) -> dict[Flaw, list[str]]:
+    found: dict[Flaw, list[str]] = {}
+    for name, cell in problem.cells.items():
+        if flaw := analysis.flaw(cell, analysis.settings.metric):
+            found.setdefault(flaw, []).append(name)
+    return found
+
+
+def _flaw_in_words(analysis: Analysis, problem: Problem, flaw: Flaw, names: list[str]) -> str:
+    metric = metric_phrase(analysis, problem)
+    return {
+        "flattered": f"unclassified rows flatter the {metric} of {listing(names)}",
+        "undefined": f"the {metric} of {listing(names)} is undefined",
+        "artefact": f"pooled {metric} is an artefact under leave-one-out",
+    }[flaw]
+
+
+def _untested(found: list[Verdict]) -> Iterator[str]:
+    steady = [f"{v.a} and {v.b}" for v in found if not v.tested and not math.isnan(v.difference)]
+    if steady:
+        named = "; ".join(steady) if len(steady) <= _MOST_MEASURED_WINS else f"{len(steady)} pairs"
+        yield f"Not tested, since their difference never varies: {named}."
+
+
+def _why_no_verdict(analysis: Analysis, problem: Problem) -> str:
+    """The cause, and what to run instead."""
+    if len(problem.cells) < 2:
+        return "a test needs two classifiers"
+    design, flawed = analysis.design(problem), _flawed(analysis, problem)
+    if design.kind == "training":
+        return "scores on the training rows say nothing of new data, so run --folds 10 instead"
+    if design.kind == "unpaired":
+        return "a test needs every classifier's answer for the same rows, so score those instead"
+    if design.kind == "leave_one_out":
+        return "no test is valid under leave-one-out, so run --folds 10 --repeats 10 instead"
+    if not pairs.paired(analysis, problem):
+        return "no tested row has a class"
+    if len(analysis.judged(problem)) < 2:
+        causes = [_flaw_in_words(analysis, problem, *each) for each in flawed.items()]
+        remedy = "--folds 10" if "artefact" in flawed else "another --metric, such as macro_f1,"
+        if analysis.settings.metric.endswith("_cost"):
+            remedy = "it with --cost FILE"
+        return f"{' and '.join(causes)}, so run {remedy} instead"
+    difference = f"the difference in {metric_phrase(analysis, problem)}"
+    if design.kind == "held_out":
+        return f"{difference} does not vary over the rows, so test on more rows instead"
+    if design.folds * design.repeats < 10:
+        return f"{difference} does not vary over the splits, so run more, with --repeats 10"
+    return f"{difference} does not vary over the splits, so run a single --holdout instead"

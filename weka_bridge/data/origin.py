@@ -1,0 +1,48 @@
+"""Digests by which versions of the same rows are known, however they were saved or prepared."""
+
+import hashlib
+from dataclasses import replace
+from itertools import islice, pairwise
+
+from weka_bridge.data.numbers import means_no_number, number
+from weka_bridge.data.table import Column, Table, tidy
+
+_ROWS = 100
+_COLUMNS = 200
+_LEAST_CHANGES = 8
+
+
+def origin(table: Table) -> tuple[str, ...]:
+    """A digest of the first rows of each column that could not be the same by chance.
+
+    A source with no such column, such as a tiny one, has none.
+    """
+    telling = filter(_tells_apart, map(_first_values, table.columns))
+    return tuple(
+        hashlib.sha256(ascii(values).encode()).hexdigest()[:12]
+        for values in islice(telling, _COLUMNS)
+    )
+
+
+def _first_values(column: Column) -> list[float | str | None]:
+    codes, texts = replace(column, cells=column.cells[:_ROWS]).factorized()
+    values = {code: _value(tidy(texts[code])) for code in set(codes.tolist())}
+    return [values[code] for code in codes.tolist()]
+
+
+def _value(text: str) -> float | str | None:
+    if means_no_number(text):
+        return None
+    value = number(text)
+    return text.casefold() if value is None else float(f"{value:.6g}")
+
+
+def _tells_apart(values: list[float | str | None]) -> bool:
+    """Sorted classes, counters and cycles, such as 0, 1, 0, 1, occur in unrelated data too."""
+    steps = {
+        round(b - a, 9) if isinstance(a, float) and isinstance(b, float) else (a, b)
+        for a, b in pairwise(values)
+    }
+    changes = sum(a != b for a, b in pairwise(values))
+    cycle = len(set(pairwise(values))) <= len(set(values)) < len(values) / 2
+    return changes >= _LEAST_CHANGES and len(steps) > 1 and not cycle

@@ -1,0 +1,44 @@
+"""Test rows that the classifier has already seen in training."""
+
+import numpy as np
+
+from weka_bridge.data.dataset import Dataset
+from weka_bridge.protocols import Design
+from weka_metrics.arrays import Ints
+from weka_metrics.predictions import UNKNOWN
+
+_WORTH_A_NOTE = 0.05
+
+
+def leak_note(data: Dataset, actual: Ints, design: Design) -> str | None:
+    """A note, if many rows of the first repeat have a copy, class and all, among their training."""
+    _, kind, copies = np.unique(_row_hashes(data, actual), return_inverse=True, return_counts=True)
+    if design.tested == "training" or len(copies) == len(kind):
+        return None
+    seen = tested = 0
+    for split in design.draws[0]():
+        rows = split.test[actual[split.test] != UNKNOWN]
+        if len(split.order) == len(kind):  # All other rows train, so the test rows tell enough.
+            _, own, inside = np.unique(kind[rows], return_inverse=True, return_counts=True)
+            seen += int((copies[kind[rows]] > inside[own]).sum())
+        else:
+            seen += int(np.isin(kind[rows], kind[split.train]).sum())
+        tested += len(rows)
+    if seen <= _WORTH_A_NOTE * tested:
+        return None
+    return (
+        f"{seen} of {tested} tested rows also occur among the rows trained on, which favours "
+        "classifiers that memorise. If they are copies and not separate cases, remove them; "
+        "within one file, --distinct does that."
+    )
+
+
+def _row_hashes(data: Dataset, actual: Ints) -> Ints:
+    """Sorting one number a row is far quicker than sorting whole rows."""
+    hashes = actual.astype(np.uint64)
+    for index, column in enumerate(data.values.T):
+        if index != data.class_index % len(data.attributes):
+            bits = np.nan_to_num(column + 0.0, nan=np.inf).view(np.uint64)
+            hashes = (hashes ^ bits ^ (bits >> 32)) * np.uint64(0x9E3779B97F4A7C15)
+            hashes ^= hashes >> 29
+    return hashes
