@@ -157,16 +157,13 @@ def fit_on_worker(kit: Kit, data: Dataset, request: _Opaque) -> Answer | WekaErr
             if not path.is_file() or file_digest(path) != digest:
                 return WekaError(f"A worker lacks {word}. Name it by a relative path to send it.")
     try:
-        answer: Answer = runner_for(setup).call(
-            "fit", task, data=data, timeout=timeout, wanted=lambda: state.state != "cancelled"
-        )
+        return runner_for(setup).fit(task, data, timeout, lambda: state.state != "cancelled")
     except WekaError as error:
         return error
-    return answer
 
 
 def _is_below(word: str) -> bool:
-    return not Path(word).is_absolute() and ".." not in Path(word).parts and "$" not in word
+    return not Path(word).is_absolute() and ".." not in Path(word).parts
 
 
 def _pack(setup: Setup) -> Kit:

@@ -13,6 +13,7 @@ from itertools import chain
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from weka_bridge import cache
 from weka_bridge.cache import Entry
 from weka_bridge.collecting import Collector
 from weka_bridge.data.table import unique_names
@@ -106,6 +107,7 @@ class Sweep:
     def _jobs(self) -> Iterator[Job]:
         """The largest data set first, one repeat at a time."""
         slow_first = sorted(self.specs.items(), key=lambda item: not _SLOW.search(item[1].scheme))
+        identities = {name: self.session.identity(spec) for name, spec in slow_first}
         for _, place, problem in sorted(self._queue, key=lambda entry: -entry[0]):
             trial: Trial = self._waiting.get(place)
             rounds = chain(
@@ -121,13 +123,8 @@ class Sweep:
                     collector.expect(repeat, len(splits))
                     for fold, split in enumerate(splits):
                         task = Task(spec, split, describe=fold == 0)
-                        key = self.session.key(
-                            trial.data.digest,
-                            spec.identity,
-                            spec.options,
-                            spec.files,
-                            split.identity,
-                            task.describe,
+                        key = cache.key(
+                            identities[name], trial.data.digest, split.identity, task.describe
                         )
                         yield Job(trial, task, key, collector, (repeat, fold))
 

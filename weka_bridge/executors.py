@@ -57,17 +57,13 @@ class Local:
         self._pool.shutdown(wait=False, cancel_futures=True)
         if any(not future.done() for future in list(self._running)):
             self._runner.stop()
+        self._runner.stop_private()
 
     def _fit(self, data: Dataset, task: Task, cell: object) -> Answer:
         # One failed fold loses the cell, so its other folds need not crash or time out too.
         try:
-            answer: Answer = self._runner.call(
-                "fit",
-                task,
-                data=data,
-                timeout=self._timeout,
-                wanted=lambda: not self._closed and cell not in self._lost,
+            return self._runner.fit(
+                task, data, self._timeout, lambda: not self._closed and cell not in self._lost
             )
         except WekaError as error:
             raise self._lost.setdefault(cell, error) from None
-        return answer

@@ -80,7 +80,4 @@ def apply(
 
 
 def _fit(task: Task, data: Dataset, session: Session) -> Answer:
-    answer: Answer = runner_for(session.setup).call(
-        "fit", task, data=data, timeout=session.execution.timeout
-    )
-    return answer
+    return runner_for(session.setup).fit(task, data, session.execution.timeout)

@@ -1,6 +1,7 @@
 """One command's access to Weka, through the cache. No JVM starts while the cache has the answer."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 from weka_bridge import __version__, cache
 from weka_bridge.cache import Cache, Entry
 from weka_bridge.files import file_digest
-from weka_bridge.jvm.messages import Spec, WekaError
+from weka_bridge.jvm.messages import ALL_EXTENSIONS, Spec, WekaError
 from weka_bridge.jvm.runner import runner_for
 from weka_bridge.jvm.setup import Setup
 from weka_bridge.options import Execution
@@ -31,8 +32,14 @@ class Session:
         return self.folder / Path(given).expanduser()
 
     def key(self, *determinants: object) -> str:
-        """A cache key that also holds the versions of Weka, Java and the packages."""
-        return cache.key(self.setup.fingerprint, *determinants)
+        """A cache key that also holds the versions of Weka and Java."""
+        return cache.key(self.setup.fingerprint_for(()), *determinants)
+
+    def identity(self, spec: Spec) -> str:
+        """All that a classifier's answers depend on, apart from the data."""
+        code = self.setup.fingerprint_for(spec.extensions)
+        filled_in = spec.words if "${" in spec.options else ()
+        return cache.key(code, spec.identity, spec.options, spec.files, filled_in)
 
     def ask(self, about: str, operation: str, *arguments: Any) -> Any:
         """Ask Weka something whose failure is a fault in the input named by `about`."""
@@ -43,14 +50,18 @@ class Session:
 
     def spec(self, typed: str | Sequence[str]) -> Spec:
         """Have Weka check a classifier with its options, given as a line or as words."""
-        key = self.key("spec", typed)
-        if entry := self.cache.get(key):
+        line = typed if isinstance(typed, str) else " ".join(typed)
+        names = sorted(set(re.findall(r"\$\{(.+?)\}", line)))
+        variables = tuple((name, os.environ[name]) for name in names if name in os.environ)
+        key = self.key("spec", typed, self.setup.fingerprint)
+        if not names and (entry := self.cache.get(key)):
             known = Spec(**{name: _tuples(value) for name, value in entry.facts.items()})
             if known.files == named_files(known.words, self.folder):
                 return known
-        line = typed if isinstance(typed, str) else " ".join(typed)
-        spec: Spec = self.ask(f"Bad classifier '{line}'", "check_spec", typed)
+        spec: Spec = self.ask(f"Bad classifier '{line}'", "check_spec", typed, variables)
         spec = replace(spec, files=named_files(spec.words, self.folder))
+        if self.setup.extensions and any(_is_model(self.folder / word) for word, _ in spec.files):
+            spec = replace(spec, extensions=(ALL_EXTENSIONS,))
         self.cache.put(key, Entry(asdict(spec)))
         return spec
 
@@ -65,7 +76,7 @@ class Session:
 
 def named_files(words: Sequence[str], folder: Path) -> tuple[tuple[str, str], ...]:
     """The digest of each file that a classifier's options name."""
-    paths = {word: folder / os.path.expandvars(word) for word in words if word}
+    paths = {word: folder / word for word in words if word}
     # Cost-sensitive schemes that are given a folder read a cost file from it, or from here.
     if folders := [path for path in paths.values() if os.path.isdir(path)]:  # noqa: PTH112
         paths |= {str(file): file for place in (*folders, folder) for file in place.glob("*.cost")}
@@ -74,6 +85,12 @@ def named_files(words: Sequence[str], folder: Path) -> tuple[tuple[str, str], ..
         for word, path in sorted(paths.items())
         if os.path.isfile(path)  # noqa: PTH113 - unlike Path's, it takes any word
     )
+
+
+def _is_model(path: Path) -> bool:
+    """Serialized Java, plain or gzipped, can hold any class."""
+    with path.open("rb") as file:
+        return file.read(2) in (b"\xac\xed", b"\x1f\x8b")
 
 
 def _tuples(value: Any) -> Any:

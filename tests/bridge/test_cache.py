@@ -45,6 +45,19 @@ def test_changed_files_are_noticed(tmp_path):
     assert seen == [({"b"}, False), ({"a"}, False), ({"a"}, False)]
 
 
+@pytest.mark.parametrize("variable", ["FOLDER", "user.dir"])
+def test_a_file_named_through_a_variable_is_in_the_key(tmp_path, monkeypatch, variable):
+    spec, seen = f"InputMappedClassifier -M -L ${{{variable}}}/saved.model", []
+    for folder, label in (("one", "a"), ("one", "b"), ("other", "a")):
+        (tmp_path / folder).mkdir(exist_ok=True)
+        monkeypatch.chdir(tmp_path / folder)
+        monkeypatch.setenv("FOLDER", str(tmp_path / folder))
+        samples.frame(labels=("a", "b", label)).to_csv("train.csv", index=False)
+        wb.evaluate("ZeroR -t train.csv -no-cv -d saved.model")
+        seen += {*wb.compare(samples.frame(labels=("a", "b")), spec).predictions()["predicted"]}
+    assert seen == ["a", "b", "a"]
+
+
 def test_results_do_not_depend_on_jobs_or_on_the_spool(arffs, monkeypatch):
     one = wb.compare(arffs["messy"], jobs=1, repeats=2, cache=False)
     monkeypatch.setattr(spool, "IN_MEMORY_BYTES", 100)

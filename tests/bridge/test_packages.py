@@ -16,7 +16,9 @@ from weka_bridge.jvm.setup import weka_jars
 CLASSIFIER = """
 package weka.classifiers.misc;
 public class Always extends weka.classifiers.AbstractClassifier {
-  public void buildClassifier(weka.core.Instances data) {}
+  static final java.util.Random SHARED = new java.util.Random();
+  int drawn;
+  public void buildClassifier(weka.core.Instances data) throws Exception { TRAIN }
   public double classifyInstance(weka.core.Instance row) { return ANSWER; }
 }
 """
@@ -98,8 +100,9 @@ def test_explorer_menu_opens_the_triangle(program, arffs, home, tmp_path):
 
 @pytest.fixture
 def jar(program, tmp_path):
-    def build(answer):
-        (source := tmp_path / "Always.java").write_text(CLASSIFIER.replace("ANSWER", str(answer)))
+    def build(answer, train=""):
+        code = CLASSIFIER.replace("ANSWER", str(answer)).replace("TRAIN", train)
+        (source := tmp_path / "Always.java").write_text(code)
         subprocess.run([program("javac"), "-cp", weka_jars()[0], source], check=True)
         return loopback.zipped(
             {"weka/classifiers/misc/Always.class": source.with_suffix(".class").read_bytes()}
@@ -118,8 +121,52 @@ def test_extra_jar_and_its_change(jar, tmp_path):
         assert answers(wb.compare("iris", "Always", jars=tmp_path / "extra.jar")) == {label}
 
 
-def description(url=""):
-    return f"PackageName=always\nVersion=1.0.0\nDepends=weka (>=3.8.1)\nPackageURL={url}\n"
+def description(url="", name="always", depends="weka (>=3.8.1)"):
+    return f"PackageName={name}\nVersion=1.0.0\nDepends={depends}\nPackageURL={url}\n"
+
+
+def package(folder, content, name="always", **more):
+    files = {"Description.props": description(name=name, **more), f"{name}.jar": content}
+    (folder / f"{name}.zip").write_bytes(loopback.zipped(files))
+    return folder / f"{name}.zip"
+
+
+@pytest.mark.parametrize("spec", ["Always", "Bagging -I 2 -W weka.classifiers.misc.Always"])
+@pytest.mark.parametrize("source", ["jar", "package"])
+def test_static_state_is_not_shared_between_folds(jar, tmp_path, empty_cache, cli, spec, source):
+    """As in LibLINEAR, training seeds a static generator and then draws from it."""
+    train = "SHARED.setSeed(data.instance(0).toString().hashCode()); Thread.sleep(60);"
+    content, options = jar("drawn", f"{train} drawn = SHARED.nextInt(3);"), {"cache": False}
+    if source == "jar":
+        (tmp_path / "extra.jar").write_bytes(content)
+        options["jars"] = tmp_path / "extra.jar"
+    else:
+        cli("packages", "install", package(tmp_path, content))
+    one, many = (wb.compare("iris", spec, jobs=jobs, **options) for jobs in (1, 3))
+    assert len(answers(one)) > 1
+    assert many.predictions().equals(one.predictions())
+
+
+def test_a_package_voids_only_the_cache_of_those_that_use_it(jar, tmp_path, empty_cache, cli):
+    def cached():
+        return wb.compare("iris", ["J48", "Always"], folds=2).table("models")["cached"].tolist()
+
+    def install(name, text="", **more):
+        content = jar(0) if name == "always" else loopback.zipped({"about.txt": text})
+        assert cli("packages", "install", package(tmp_path, content, name, **more)).status == 0
+
+    listed = empty_cache / "wekafiles" / "repCache" / "helper"
+    listed.mkdir(parents=True)  # Weka looks a dependency up in its copy of the repository's list.
+    (listed / "versions.txt").write_text("1.0.0\n")
+    for name in ("1.0.0.props", "Latest.props"):
+        (listed / name).write_text(description(name="helper"))
+    install("helper")
+    install("always", depends="weka (>=3.8.1), helper (>=1.0.0)")
+    assert cached() == [False, False]
+    install("unrelated")
+    assert cached() == [True, True]
+    install("helper", "changed")
+    assert cached() == [True, False]
 
 
 def test_package_from_a_zip_in_a_study(jar, tmp_path, empty_cache, cli):

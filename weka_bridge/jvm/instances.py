@@ -15,17 +15,36 @@ java = cache(JClass)
 _KINDS: tuple[Kind, ...] = ("numeric", "nominal", "string", "date", "relational")  # Weka's codes
 
 
-def _function(interface: str, owner: str, method: str, *types: Any, bound: Any = None) -> Any:
+def function(interface: str, owner: str, method: str, *types: Any, bound: Any = None) -> Any:
     """A Java method as a function for streams, so that a loop over rows never returns to Python."""
+    if bound is None:
+        return _unbound_function(interface, owner, method, types)
+    return _as_function(interface, _handle(owner, method, types).bindTo(bound))
+
+
+@cache
+def _unbound_function(interface: str, owner: str, method: str, types: tuple[Any, ...]) -> Any:
+    return _as_function(interface, _handle(owner, method, types))
+
+
+@cache
+def _handle(owner: str, method: str, types: tuple[Any, ...]) -> Any:
     reflected = java(owner).class_.getMethod(method, *(kind.class_ for kind in types))
-    handle = java("java.lang.invoke.MethodHandles").publicLookup().unreflect(reflected)
-    return java("java.lang.invoke.MethodHandleProxies").asInterfaceInstance(
-        java(f"java.util.function.{interface}").class_,
-        handle if bound is None else handle.bindTo(bound),
-    )
+    return java("java.lang.invoke.MethodHandles").publicLookup().unreflect(reflected)
 
 
-_row_function = cache(lambda interface, method: _function(interface, "weka.core.Instance", method))
+def _as_function(interface: str, handle: Any) -> Any:
+    wanted = java(f"java.util.function.{interface}").class_
+    return java("java.lang.invoke.MethodHandleProxies").asInterfaceInstance(wanted, handle)
+
+
+def serialized(*objects: Any) -> bytes:
+    buffer = java("java.io.ByteArrayOutputStream")()
+    stream = java("java.io.ObjectOutputStream")(buffer)
+    for each in objects:
+        stream.writeObject(each)
+    stream.close()
+    return bytes(buffer.toByteArray())
 
 
 class Loaded:
@@ -34,28 +53,41 @@ class Loaded:
     def __init__(self, data: Dataset) -> None:
         self._data: Dataset | None = data
         self._lock = threading.Lock()
+        self._has_state = any(each.kind in ("date", "string") for each in data.attributes)
 
     def instances(self) -> Any:
         with self._lock:
             if self._data is not None:
                 self._instances = to_instances(self._data)
-                self._row = _function(
+                self._row = function(
                     "IntFunction", "weka.core.Instances", "instance", JInt, bound=self._instances
                 )
+                self._header = java("weka.core.Instances")(self._instances, 0)
+                if self._has_state:
+                    self._header = java("weka.core.SerializedObject")(self._header)
                 self._data = None
         return self._instances
 
-    def rows(self, indices: Ints) -> Any:
+    def header(self) -> Any:
+        """The attributes, for one task.
+
+        A date's format and a string attribute's values change as they are used, and neither is
+        synchronised, so each task gets its own copy of those.
+        """
+        self.instances()
+        return self._header.getObject() if self._has_state else self._header
+
+    def rows(self, header: Any, indices: Ints) -> Any:
         """Copies of these rows, in this order."""
-        subset = java("weka.core.Instances")(self.instances(), len(indices))
+        subset = java("weka.core.Instances")(header, len(indices))
         arrays = java("java.util.Arrays")
         subset.addAll(arrays.asList(arrays.stream(JInt[:](indices)).mapToObj(self._row).toArray()))
         return subset
 
-    def unlabelled_rows(self, indices: Ints) -> Any:
+    def unlabelled_rows(self, header: Any, indices: Ints) -> Any:
         """The same with the class hidden, so that no classifier can see the answer."""
-        subset = self.rows(indices)
-        subset.forEach(_row_function("Consumer", "setClassMissing"))
+        subset = self.rows(header, indices)
+        subset.forEach(function("Consumer", "weka.core.Instance", "setClassMissing"))
         return subset
 
 
@@ -76,7 +108,11 @@ def to_dataset(instances: Any) -> Dataset:
     values = np.empty((n, width))
     for column in range(width if n else 0):
         values[:, column] = np.asarray(instances.attributeToDoubleArray(column))
-    weights = instances.stream().mapToDouble(_row_function("ToDoubleFunction", "weight")).toArray()
+    weights = (
+        instances.stream()
+        .mapToDouble(function("ToDoubleFunction", "weka.core.Instance", "weight"))
+        .toArray()
+    )
     return Dataset(
         tuple(_from_attribute(instances.attribute(column)) for column in range(width)),
         values,

@@ -6,6 +6,10 @@ from weka_bridge.splits import Split
 from weka_metrics.arrays import Floats
 from weka_metrics.errors import WekaBridgeError
 
+Variables = tuple[tuple[str, str], ...]
+"""The name and value of each variable of the environment that a spec names."""
+ALL_EXTENSIONS = "*"
+
 
 class WekaError(WekaBridgeError):
     """Weka refused or failed one request."""
@@ -28,9 +32,14 @@ class Spec:
     identity: str
     """The digest of the configured object, of which each fold gets a copy."""
     words: tuple[str, ...]
-    """Every word of the options, nested ones too. Any of them may name a file."""
+    """Every word of the options, nested ones too, with variables filled in. Any may name a file."""
     files: tuple[tuple[str, str], ...] = ()
     """The words that do, each with a digest."""
+    variables: Variables = ()
+    extensions: tuple[str, ...] = ()
+    """The packages that it uses, or ALL_EXTENSIONS. Their code may keep static state."""
+    has_costs: bool = False
+    """It holds a cost matrix, which follows the order of the classes."""
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,15 @@ import threading
 import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import wait
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import lru_cache
 from importlib import import_module
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.data.text import decode
-from weka_bridge.jvm.messages import WekaError
+from weka_bridge.jvm.messages import Answer, Task, WekaError
 from weka_bridge.jvm.process import Died, Worker
 from weka_bridge.jvm.setup import Setup
 
@@ -29,6 +30,20 @@ class Runner:
         self._starting, self._turnstile = threading.Lock(), threading.Lock()
         self._company = threading.Condition()
         self._running = 0
+        self._private: list[Runner] = []
+        self._idle: SimpleQueue[Runner] = SimpleQueue()
+
+    def fit(
+        self,
+        task: Task,
+        data: Dataset,
+        timeout: float | None = None,
+        wanted: Callable[[], bool] = lambda: True,
+    ) -> Answer:
+        """Train and predict. Code from a package or a jar gets a JVM to itself meanwhile."""
+        with self._apart() if task.spec.extensions else nullcontext(self) as runner:
+            answer: Answer = runner.call("fit", task, data=data, timeout=timeout, wanted=wanted)
+        return answer
 
     def call(
         self,
@@ -63,6 +78,23 @@ class Runner:
         """End the JVM, which is the only way to stop what it is doing."""
         if self._worker:
             self._worker.kill()
+        self.stop_private()
+
+    def stop_private(self) -> None:
+        """End the JVMs that single tasks had to themselves."""
+        for runner in list(self._private):
+            runner.stop()
+
+    @contextmanager
+    def _apart(self) -> Iterator["Runner"]:
+        try:
+            runner = self._idle.get_nowait()
+        except Empty:
+            self._private.append(runner := Runner(self._setup))
+        try:
+            yield runner
+        finally:
+            self._idle.put(runner)
 
     def _live_worker(self) -> Worker:
         with self._starting:

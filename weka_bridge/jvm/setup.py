@@ -12,10 +12,13 @@ from typing import Self
 
 from weka_bridge import cache
 from weka_bridge.files import file_digest
+from weka_bridge.jvm.messages import ALL_EXTENSIONS
 from weka_metrics.errors import InputError, WekaBridgeError
 from weka_metrics.run import Record
 
 _LIBRARIES = ("lib/server/libjvm.so", "lib/server/libjvm.dylib", "bin/server/jvm.dll")
+# Weka's own classes look for these packages, and answer differently once they are there.
+_ALTERS_WEKA = re.compile(r"netlibNative|snowball-stemmers")
 
 # None of these changes a result. docs/performance.md has the measurements behind them.
 _TUNING = (
@@ -57,7 +60,8 @@ def weka_home() -> Path:
 
 
 def package_properties(text: str) -> dict[str, str]:
-    """The one-line entries of a package's Description.props."""
+    """The entries of a package's Description.props."""
+    text = re.sub(r"\\\r?\n", " ", text)
     return dict(re.findall(r"(?m)^\s*(\w+)\s*[=:]\s*(.*?)\s*$", text))
 
 
@@ -71,8 +75,8 @@ class Setup:
     """What relative paths in classifier options start from."""
     jars: tuple[Path, ...] = ()
     heap_megabytes: int | None = None
-    extensions: tuple[tuple[str, str], ...] = ()
-    """Each file of the extra jars and the installed packages, with its digest."""
+    extensions: tuple[tuple[str, str, str], ...] = ()
+    """Each file of the extra jars and the installed packages: its package, name and digest."""
 
     @classmethod
     def find(
@@ -86,10 +90,12 @@ class Setup:
         for path in paths:
             if not path.is_file():
                 raise InputError(f"There is no jar {path}.")
-        installed = [
-            p for p in sorted(home.glob("packages/*/**/*")) if p.suffix in (".jar", ".props")
+        owned = [("", path) for path in paths] + [
+            (path.relative_to(home).parts[1], path)
+            for path in sorted(home.glob("packages/*/**/*"))
+            if path.suffix in (".jar", ".props")
         ]
-        extensions = tuple((path.name, file_digest(path)) for path in (*paths, *installed))
+        extensions = tuple((package, path.name, file_digest(path)) for package, path in owned)
         return cls(java_home(), home, folder, paths, heap, extensions)
 
     @property
@@ -118,16 +124,37 @@ class Setup:
     @cached_property
     def fingerprint(self) -> str:
         """Changes with any code that could change a prediction."""
-        return cache.key(self.java_version, file_digest(weka_jars()[0]), self.extensions)
+        return self.fingerprint_for((ALL_EXTENSIONS,))
+
+    def fingerprint_for(self, packages: tuple[str, ...]) -> str:
+        """Changes with Weka, Java, these packages, and the packages that they depend on."""
+        if packages not in self._fingerprints:
+            used = {*packages, *filter(_ALTERS_WEKA.match, self._descriptions)}
+            while needed := {n for name in used for n in self._needs(name)} - used:
+                used |= needed
+            files = [each for each in self.extensions if used & {each[0], ALL_EXTENSIONS}]
+            weka = file_digest(weka_jars()[0])
+            self._fingerprints[packages] = cache.key(self.java_version, weka, files)
+        return self._fingerprints[packages]
+
+    @cached_property
+    def _fingerprints(self) -> dict[tuple[str, ...], str]:
+        return {}
+
+    def _needs(self, package: str) -> list[str]:
+        """From a line such as `Depends=weka (>=3.8.1), other (>=1.0.2)`."""
+        depends = self._descriptions.get(package, {}).get("Depends", "")
+        return re.sub(r"\(.*?\)|,", " ", depends).split()
+
+    @cached_property
+    def _descriptions(self) -> dict[str, dict[str, str]]:
+        found = sorted(self.home.glob("packages/*/Description.props"))
+        return {path.parent.name: package_properties(path.read_text("latin-1")) for path in found}
 
     @property
     def packages(self) -> dict[str, str]:
         """The version of each installed Weka package."""
-        found = sorted(self.home.glob("packages/*/Description.props"))
-        return {
-            path.parent.name: package_properties(path.read_text("latin-1")).get("Version", "")
-            for path in found
-        }
+        return {name: each.get("Version", "") for name, each in self._descriptions.items()}
 
     @property
     def versions(self) -> Record:
