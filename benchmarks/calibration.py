@@ -1,7 +1,8 @@
 """Measure the verdict's false alarms, power and interval coverage, with real Weka.
 
 The factors in weka_metrics/uncertainty.py were fitted on J48, NaiveBayes, IBk -K 1, DecisionStump,
-OneR, REPTree and RandomTree, on other data than this. UNSEEN has none of those learners.
+OneR, REPTree and RandomTree, on other data than this. The "unseen" cases have none of those, though
+some are ensembles of them. "hard" has the cases that are known to be the worst.
 """
 
 import argparse
@@ -22,8 +23,9 @@ from simulated import BETTER, FIRST, OTHER, SECOND, Case
 import weka_bridge as wb
 from weka_metrics import experimenter, pairs
 from weka_metrics.analysis import Analysis
+from weka_metrics.blocks import Blocks
 from weka_metrics.intervals import intervals
-from weka_metrics.jackknife import Blocks, Jackknife
+from weka_metrics.jackknife import Jackknife
 from weka_metrics.registry import METRICS
 from weka_metrics.run import Problem
 from weka_metrics.verdicts import differences, has_test
@@ -43,6 +45,7 @@ CASES = {
     "hard": [
         Case("trees.DecisionStump", 80, (1, 1), 0.8),
         Case("trees.J48", 200, (1, 1), 0.0),
+        Case("lazy.IBk", 120, (48, 4, 48), 1.2),
     ],
     "power": [
         Case("trees.J48", 200, (1, 1), 0.9, gain=1.5),
@@ -122,7 +125,7 @@ def true_scores(
     truth = {}
     for metric in dict.fromkeys([*metrics, "accuracy", "kappa", "ema", "nit"]):
         analysis = with_metric(result, metric)
-        truth[metric] = {
+        truth[metric] = {  # Like the verdict, this is of the runs that have a score.
             name: pd.Series(analysis.by_fold(cell, analysis.settings.metric)).mean()
             for name, cell in result.run.problems[0].cells.items()
         }
@@ -134,8 +137,11 @@ def judge(analysis: Analysis, truth: dict[str, float]) -> Iterator[tuple[str, bo
     [problem], sign = analysis.run.problems, METRICS[analysis.settings.metric].sign
     found = differences(analysis, problem) if has_test(analysis, problem) else {}
     null, real = found.get((FIRST, SECOND)), found.get((FIRST, BETTER))
-    yield "false alarm", bool(null and null.p <= ALPHA)
-    yield "power", bool(real and real.p <= ALPHA and sign * real.value < 0)
+    if has_test(analysis, problem):
+        yield "verdict given", null is not None
+        yield "power", bool(real and real.p <= ALPHA and sign * real.value < 0)
+    if null:
+        yield "false alarm", null.p <= ALPHA
     for other in (BETTER, OTHER):
         if difference := found.get((FIRST, other)):
             low, high = difference.interval(ALPHA)

@@ -15,6 +15,7 @@ def print_tables(figures: pd.DataFrame) -> None:
     alarms, power = ".str.startswith('false alarm')", ".str.startswith('power')"
     show("False alarms, mean of the unseen cases", f"{unseen} == 'false alarm'", "metric")
     show("False alarms, worst of the unseen cases", f"{unseen} == 'false alarm'", "metric", "max")
+    show("Nulls that got a verdict at all", f"{unseen} == 'verdict given'", "metric")
     show("Power, mean of the unseen cases", f"{unseen} == 'power'", "metric")
     show("Coverage of a difference, unseen cases", f"{unseen} == 'difference'", "metric")
     show("Coverage of a score, unseen cases", f"{unseen} == 'score'", "metric")
@@ -28,7 +29,8 @@ def print_tables(figures: pd.DataFrame) -> None:
     show("Accuracy, beside other tests", f"group == 'unseen' and {accuracy}{alarms}", "question")
     show("Its power, beside other tests", f"group == 'unseen' and {accuracy}{power}", "question")
     show("Its power for two learners", f"group == 'power' and {accuracy}{power}", by_case)
-    hard = f"group == 'hard' and metric in ('accuracy', 'macro_f1') and question{alarms}"
+    metrics = ("accuracy", "macro_f1", "balanced_accuracy")
+    hard = f"group == 'hard' and metric in {metrics} and question{alarms}"
     show("The hard cases", hard, ["case", "metric", "question"])
     above = f"question == 'false alarm' and share > {_WORST_ALLOWED}"
     show(f"Every case above {_WORST_ALLOWED:.0%} false alarms", above, ["case", "metric"])

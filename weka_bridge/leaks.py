@@ -33,6 +33,14 @@ def leak_note(data: Dataset, actual: Ints, design: Design) -> str | None:
     )
 
 
+def is_training_set(data: Dataset, actual: Ints, trained: int) -> bool:
+    """Whether the test rows, which follow so many training rows, are just those rows again."""
+    if len(data) != 2 * trained:
+        return False
+    training, test = np.sort(_row_hashes(data, actual).reshape(2, trained))
+    return np.array_equal(training, test)
+
+
 def _row_hashes(data: Dataset, actual: Ints) -> Ints:
     """Sorting one number a row is far quicker than sorting whole rows."""
     hashes = actual.astype(np.uint64)

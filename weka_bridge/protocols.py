@@ -15,6 +15,7 @@ from weka_metrics.arrays import Ints
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN
 from weka_metrics.run import Tested
+from weka_plugins.blocks import plural
 
 # Each way of splitting, with the other options that it can be combined with.
 _KINDS = {
@@ -168,4 +169,4 @@ def _outside(cv: Any, train: Prepared) -> Design:
     if not repeats:
         raise InputError("cv= gave no splits. Was a generator used up?")
     units: Tested = "rows" if train.groups is None else "groups"
-    return fixed(f"{len(pairs)} splits given from outside", units, repeats)
+    return fixed(f"{plural(len(pairs), 'split')} given from outside", units, repeats)

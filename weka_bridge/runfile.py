@@ -90,7 +90,7 @@ def read_run(path: Path) -> tuple[Run, Settings]:
                     f"up to version {VERSION}. Upgrade weka-bridge."
                 )
             if manifest["version"] == 1:
-                manifest["problems"] = [_from_version_1(each) for each in manifest["problems"]]
+                manifest = _from_version_1(manifest)
             run = Run(
                 [_read_problem(archive, spool, each) for each in manifest["problems"]],
                 manifest["classifiers"],
@@ -138,20 +138,28 @@ def _read_problem(archive: zipfile.ZipFile, spool: Spool, stored: Record) -> Pro
     return Problem(labels=labels, cells=cells, origin=tuple(stored["origin"]), **plain)
 
 
-def _from_version_1(problem: Record) -> Record:
+def _from_version_1(manifest: Record) -> Record:
     """Version 1 stored the name of a test in place of the facts, and one digest as the origin."""
-    facts, repeats = problem["facts"], max((len(c["repeats"]) for c in problem["cells"]), default=0)
-    tested = tested_in_version_1(problem["test"], repeats)
-    if problem["protocol"] == "predictions that cannot be paired row by row":
-        tested = "unpaired"
-    elif "group" in facts.get("protocol", {}):
-        tested = "groups"
-    # Other versions of the same rows were read from the same file, but an object has no name.
-    source = facts.get("source", "")
-    in_memory = source in ("", "DataFrame", "tuple", "Instances")
-    sheet = facts.get("preparation", {}).get("sheet")
-    origin = problem["origin"] if in_memory else f"{source} {sheet}"
-    return problem | {"tested": tested, "origin": [origin] if origin else []}
+    problems, origins = [], dict[str, str]()
+    for problem in manifest["problems"]:
+        facts = problem["facts"]
+        repeats = max((len(cell["repeats"]) for cell in problem["cells"]), default=0)
+        tested = tested_in_version_1(problem["test"], repeats)
+        if problem["protocol"] == "predictions that cannot be paired row by row":
+            tested = "unpaired"
+        elif "group" in facts.get("protocol", {}):
+            tested = "groups"
+        # Versions of the same rows have the same digest, or were read from the same file.
+        keys = [problem["origin"]] if problem["origin"] else []
+        if facts.get("source", "tuple") not in ("DataFrame", "tuple", "Instances"):
+            keys.append(f"{facts['source']} {facts['preparation'].get('sheet')}")
+        origin = [origins[key] for key in keys if key in origins][:1] or keys[:1]
+        origins |= dict.fromkeys(keys, origin[0])
+        problems.append(problem | {"tested": tested, "origin": origin})
+    settings = manifest["settings"]
+    if settings["metric"] == "accuracy":  # That was the default, with a cost matrix too.
+        settings = settings | {"metric": ""}
+    return manifest | {"problems": problems, "settings": settings}
 
 
 def tested_in_version_1(test: str | None, repeats: int) -> Tested:

@@ -13,7 +13,7 @@ from weka_bridge.data.matching import match
 from weka_bridge.data.origin import origin
 from weka_bridge.data.prepare import Prepared, prepare
 from weka_bridge.data.text import decode, read_bytes
-from weka_bridge.leaks import leak_note
+from weka_bridge.leaks import is_training_set, leak_note
 from weka_bridge.options import Preparation, Protocol, chosen
 from weka_bridge.protocols import Design, designs
 from weka_bridge.session import Session
@@ -81,7 +81,9 @@ def build_trials(given: Input, session: Session) -> Iterator[Trial]:
     everything, name = np.arange(len(train.data)), given.name or table.name
     whole = Split.of(everything, everything) if protocol.resubstitution else None
     all_designs = designs(protocol, train, len(data), name)
-    columns = origin(table) or (train.data.digest,)
+    columns = origin(table)
+    if protocol.test is not None and is_training_set(data, actual, len(train.data)):
+        all_designs[0].tested = "training"
     if leak := leak_note(data, actual, all_designs[0]):
         notes.append(leak)
     for design in all_designs:

@@ -66,7 +66,7 @@ def _standings(analysis: Analysis, problems: tuple[Problem, ...]) -> Standings:
         return Standings(table)
     merit = METRICS[settings.metric].sign * table.scores
     rank_table = np.array([ranking.ranks(np.where(np.isnan(row), np.inf, -row)) for row in merit])
-    mean_ranks, tally = rank_table.mean(axis=0), wins_and_losses(analysis, table.problems)
+    mean_ranks, tally = rank_table.mean(axis=0), _wins_and_losses(analysis, table)
     ranks = [
         {"classifier": names[i], "mean_rank": float(mean_ranks[i])}
         | {"mean": float(table.scores[:, i].mean())}
@@ -95,21 +95,24 @@ def _involves(pair: tuple[int, int], baseline: str | None, names: list[str]) -> 
 OUTCOMES = ("wins", "losses", "mcnemar_wins", "mcnemar_losses")
 
 
-def wins_and_losses(analysis: Analysis, problems: Sequence[Problem]) -> Counter[tuple[str, str]]:
+def _wins_and_losses(analysis: Analysis, table: ScoreTable) -> Counter[tuple[str, str]]:
     """By classifier and outcome: significant verdicts, and McNemar arrows of any strength."""
-    tally = arrows(analysis, problems)
-    for verdict in (each for problem in problems for each in verdicts(analysis, problem)):
-        if verdict.better and verdict.worse:
+    tally = arrows(analysis, table.problems, table.classifiers)
+    for verdict in (each for problem in table.problems for each in verdicts(analysis, problem)):
+        if verdict.better and verdict.worse and {verdict.a, verdict.b} <= {*table.classifiers}:
             tally.update([(verdict.better, "wins"), (verdict.worse, "losses")])
     return tally
 
 
-def arrows(analysis: Analysis, problems: Sequence[Problem]) -> Counter[tuple[str, str]]:
-    """The McNemar part of `wins_and_losses`."""
+def arrows(
+    analysis: Analysis, problems: Sequence[Problem], among: Sequence[str]
+) -> Counter[tuple[str, str]]:
+    """By classifier, its `mcnemar_wins` and `mcnemar_losses` against these others."""
     tally: Counter[tuple[str, str]] = Counter()
     for record in (each for problem in problems for each in pairs.mcnemar(analysis, problem)):
-        for name in (record["a"], record["b"]) if record["better"] else ():
-            tally[name, "mcnemar_wins" if name == record["better"] else "mcnemar_losses"] += 1
+        if record["better"] and record["a"] in among and record["b"] in among:
+            for name in (record["a"], record["b"]):
+                tally[name, "mcnemar_wins" if name == record["better"] else "mcnemar_losses"] += 1
     return tally
 
 

@@ -12,6 +12,7 @@ from typing import Literal, TypeVar, cast
 import numpy as np
 
 from weka_metrics.arrays import Floats
+from weka_metrics.artefacts import distorts_curves
 from weka_metrics.chance import chance_level
 from weka_metrics.design import Design
 from weka_metrics.errors import InputError, choose
@@ -112,9 +113,17 @@ class Analysis:
             return "undefined"
         if self.flattered(cell, metric):
             return "flattered"
-        if METRICS[metric].curve and self.design(self._problem[cell]).skews_curves:
-            return "artefact"
-        return None
+        return self.curve_flaw(cell) if METRICS[metric].curve else None
+
+    def curve_flaw(self, cell: Cell) -> Flaw | None:
+        known = self._known[cell]
+        if "curve_flaw" not in known:
+            known["curve_flaw"] = None
+            if np.isnan(self.pooled(cell, ["rmse"])["rmse"]):  # Some probabilities are NaN.
+                known["curve_flaw"] = "undefined"
+            elif self.design(self._problem[cell]).one_out or distorts_curves(cell.repeats[0]):
+                known["curve_flaw"] = "artefact"
+        return cast(Flaw | None, known["curve_flaw"])
 
     def comparable(self, cell: Cell, metric: str) -> float:
         """A metric's value for ranking: NaN where it has a flaw."""

@@ -20,6 +20,8 @@ def notes(analysis: Analysis) -> list[str]:
         if problem.cells
         for note in (*_on_answers(analysis, problem), *_on_accuracy(analysis, problem))
     ]
+    if analysis.settings.nemenyi and len(analysis.run.problems) < 2:
+        on_each.append("Nemenyi's test is not used here, since it needs several data sets.")
     return [*analysis.run.notes, *on_each, *_on_grids(analysis.run)]
 
 

@@ -18,8 +18,8 @@ class Design:
     folds: int
     """In the first repeat."""
     repeats: int
-    skews_curves: bool
-    """Each fold is one row or one group. That lowers its class's prior, which a curve exposes."""
+    one_out: bool
+    """Each fold is one row or one group."""
     reference: Cell
     """The cell whose folds stand for all. Predictions made elsewhere may not name theirs."""
 

@@ -19,7 +19,7 @@ class Estimated:
     test: ClassVar[str] = "jackknife"
     value: float
     error: float
-    degrees: int
+    degrees: float
 
     @property
     def statistic(self) -> float:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from weka_metrics.analysis import Analysis
-from weka_metrics.jackknife import Blocks, Jackknife
+from weka_metrics.blocks import Blocks
+from weka_metrics.jackknife import Jackknife
 from weka_metrics.predictions import Predictions
 from weka_metrics.registry import METRICS, measure
 from weka_metrics.run import Cell, Problem
@@ -49,15 +50,19 @@ def _of_cell(analysis: Analysis, problem: Problem, cell: Cell) -> Iterator[Inter
     if blocks.count < 2 or not Scores(repeats[0]).confusion.classified > 0:
         return
     settings, k, first = analysis.settings, len(problem.labels), repeats[0].labelled()
-    t = -float(stdtrit(blocks.count - 1, settings.alpha / 2))
+    t = -float(stdtrit(blocks.degrees, settings.alpha / 2))
     # As in Wilson's interval, allow for the few rows of either kind that a run can miss by chance.
-    missable = inflation(blocks) * t**2 / len(blocks.rows)
-    worse, better = (Scores(_with_rows(first, missable, right=right)) for right in (False, True))
+    missable, seen = inflation(blocks) * t**2 / blocks.units, Scores(first)
+    # Past chance level, wrong answers would tell the class again.
+    down_to_chance = min(missable, max(k * float(seen.confusion.accuracy) - 1, 0))
+    better = Scores(_with_rows(first, missable, right=True))
     for name, least in {"accuracy": 0.0, "kappa": -1.0, "ema": 1 / k, "nit": 1 / k}.items():
         metric, value = METRICS[name], analysis.pooled(cell, [name])[name]
-        doubt = Uncertainty.of(Jackknife.of(repeats, blocks, metric, settings), blocks, metric.sway)
+        jackknife = Jackknife.of(repeats, blocks, metric, settings)
+        doubt = Uncertainty.of(replace(jackknife, spares=np.zeros(0)), blocks, metric.sway)
         margin, bias = t * math.sqrt(doubt.variance), _BIAS_FACTOR * float(doubt.bias)
-        own = measure(name, Scores(first), settings)
+        wrong = down_to_chance if name in ("ema", "nit") else missable
+        worse, own = Scores(_with_rows(first, wrong, right=False)), measure(name, seen, settings)
         down, up = (abs(measure(name, each, settings) - own) / 2 for each in (worse, better))
         low = value - max(bias, 0) - down - math.hypot(margin, down)
         high = value - min(bias, 0) + up + math.hypot(margin, up)
@@ -71,8 +76,8 @@ def _with_rows(p: Predictions, share: float, *, right: bool) -> Predictions:
     actual = np.tile(np.arange(k), len(steps))
     predicted = (actual + np.repeat(steps, k)) % k
     weight = share * np.bincount(p.actual, p.weight, k)[actual] / len(steps)
-    both = Predictions.of(p.labels, np.r_[p.actual, actual], np.r_[p.predicted, predicted])
-    return replace(both, weight=np.r_[p.weight, weight])
+    added = replace(Predictions.of(p.labels, actual, predicted), weight=weight)
+    return replace(p, probabilities=None).joined(added)
 
 
 def _as_rows(tallies: Predictions) -> Predictions:

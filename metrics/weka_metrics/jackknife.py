@@ -1,55 +1,24 @@
-"""How a score moves when a block of rows, or a whole fold, is left out of it."""
+"""How a score moves when a block of rows or a whole fold is left out of it, or a row is added."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property, reduce
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from weka_metrics.arrays import Bools, Floats, Ints, sums_by
+from weka_metrics.blocks import Blocks, scored_rows
 from weka_metrics.confusion import Confusion, cell_indices
 from weka_metrics.predictions import Predictions
 from weka_metrics.registry import Metric
 from weka_metrics.scores import Scores
 from weka_metrics.settings import Settings
 
-_MOST_BLOCKS = 200
 _MOST_CURVE_POINTS = 2000
+_MOST_SPARE_CLASSES = 30
 # A sliver of what is left out stays, so that a score never turns undefined for want of it.
-_LEFT_OUT = 1 - 1e-6
-
-
-class Blocks:
-    """The tested rows, dealt into blocks that are the same in every repeat.
-
-    Where rows come in groups, a block holds whole groups: rows that share a fold in every repeat.
-    """
-
-    def __init__(self, repeats: Sequence[Predictions], *, grouped: bool) -> None:
-        self.rows = reduce(np.union1d, (p.row for p in _scored(repeats)))
-        self.folds: list[Ints] = []
-        """By repeat, the fold of each row that it tests, counting from 0."""
-        unit = np.zeros(len(self.rows), np.intp) if grouped else np.arange(len(self.rows))
-        for p in _scored(repeats):
-            fold = np.unique(p.fold, return_inverse=True)[1]
-            self.folds.append(fold.astype(np.min_scalar_type(fold.max(initial=0))))
-            if grouped:
-                unit = unit * (len(fold) + 1)
-                unit[np.searchsorted(self.rows, p.row)] += fold + 1
-                unit = np.unique(unit, return_inverse=True)[1]
-        units = int(unit.max(initial=0)) + 1
-        self.count = min(units, _MOST_BLOCKS)
-        # Shuffled, since files are often sorted or interleaved by class. This generator is frozen.
-        self._block = (np.random.RandomState(1).permutation(units) % self.count)[unit]
-
-    def of(self, rows: Ints) -> Ints:
-        return np.asarray(self._block[np.searchsorted(self.rows, rows)])
-
-    @cached_property
-    def fold_counts(self) -> Ints:
-        """By repeat."""
-        return np.array([int(fold.max(initial=0)) + 1 for fold in self.folds])
+_SLIVER = 1e-9
 
 
 @dataclass(frozen=True)
@@ -60,42 +29,72 @@ class Jackknife:
     """By repeat and block, what leaving the block out does to the score."""
     splits: Floats
     """Each split's pseudo-value. For accuracy on equal folds, that is the fold's own score."""
+    spares: Floats
+    """What one more row of a class does to the score, answered rightly or wrongly.
+
+    Leaving rows out shows no variance in a class of two rows that both went the same way.
+    """
+    size: Floats
+    """Of the scores themselves, to tell rounding from variance."""
 
     @classmethod
     def of(
         cls, repeats: Sequence[Predictions], blocks: Blocks, metric: Metric, settings: Settings
     ) -> Self:
-        changes, splits = [], []
-        for p, fold, k in zip(_scored(repeats), blocks.folds, blocks.fold_counts, strict=True):
-            parts = [1 + blocks.of(p.row)]
-            if 1 < k <= len(fold) / 2:
-                parts.append(1 + blocks.count + fold.astype(np.intp))
-            count = 1 + blocks.count + (k if len(parts) > 1 else 0)
-            values = metric.compute(_LeavingOut(p, np.array(parts), count), settings)
-            change = values[1:] - values[0]
-            changes.append(change[: blocks.count])
-            splits.append(values[0] - (k - 1) * change[blocks.count :] if parts[1:] else values[:1])
-        return cls(np.array(changes), np.concatenate(splits))
+        changes, splits, spares = [], [], []
+        for p, fold, k in zip(scored_rows(repeats), blocks.folds, blocks.fold_counts, strict=True):
+            parts, folds = [blocks.of(p.row)], k if 1 < k <= len(fold) / 2 else 0
+            if folds:
+                parts.append(blocks.count + fold.astype(np.intp))
+            spare = _spare_rows(p, blocks, settings.positive)
+            stack = _Stack(p, np.array(parts), blocks.count + folds, spare)
+            values = metric.compute(stack, settings)
+            by_block, by_fold, by_spare = np.split(
+                values[1:] - values[0], [blocks.count, blocks.count + folds]
+            )
+            changes.append(by_block)
+            splits.append(values[0] - (k - 1) * by_fold if folds else values[:1])
+            spares.append(by_spare)
+        return cls(
+            np.array(changes), np.concatenate(splits), np.mean(spares, axis=0), np.abs(values[0])
+        )
 
     @classmethod
     def stacked(cls, each: Sequence[Self]) -> Self:
-        return cls(np.array([j.changes for j in each]), np.array([j.splits for j in each]))
+        return cls(*map(np.array, zip(*(vars(one).values() for one in each), strict=True)))
 
     def __sub__(self, other: Self) -> Self:
-        return type(self)(self.changes - other.changes, self.splits - other.splits)
+        return type(self)(
+            self.changes - other.changes,
+            self.splits - other.splits,
+            self.spares - other.spares,
+            np.maximum(self.size, other.size),
+        )
 
 
-def _scored(repeats: Sequence[Predictions]) -> Iterator[Predictions]:
-    return (p.labelled().in_row_order() for p in repeats)
+def _spare_rows(p: Predictions, blocks: Blocks, positive: str | None) -> Predictions:
+    """A right and a wrong row for each of the rarest classes, and for the positive one."""
+    weight = blocks.class_weights
+    present = np.flatnonzero(weight > 0)
+    rarest = sorted(present, key=lambda c: (p.labels[c] != positive, blocks.class_counts[c]))
+    classes = np.array(rarest[:_MOST_SPARE_CLASSES])
+    actual, predicted = np.tile(classes, 2), np.r_[classes, np.roll(classes, 1)]
+    sure = np.asarray(predicted[:, None] == np.arange(len(p.labels)), np.float64)
+    spare = Predictions.of(p.labels, actual, predicted)
+    return replace(spare, weight=weight[actual], probabilities=sure)
 
 
-class _LeavingOut(Scores):
-    """A stack of scores: the first of all rows, and number i without the rows of part i."""
+class _Stack(Scores):
+    """Scores of all rows, then without each part, then with each spare row."""
 
-    def __init__(self, predictions: Predictions, parts: Ints, count: int) -> None:
-        """Each line of `parts` divides the rows in one way."""
-        super().__init__(predictions)
-        self._parts, self._count = parts, count
+    def __init__(self, p: Predictions, parts: Ints, count: int, spare: Predictions) -> None:
+        """Each line of `parts` divides the rows in one way. There are `count` parts in all."""
+        super().__init__(p.joined(spare))
+        spares, real = len(spare.row), np.ones(len(p.row))
+        self._count = 1 + count + spares
+        self._parts = 1 + np.hstack([parts, np.tile(count + np.arange(spares), (len(parts), 1))])
+        self._usual = np.r_[real, np.full(spares, _SLIVER)]
+        self._change = np.r_[real * (_SLIVER - 1), np.full(spares, 1 / len(parts))]
 
     @cached_property
     def confusion(self) -> Confusion:
@@ -104,12 +103,15 @@ class _LeavingOut(Scores):
         weights = self._sums(cell, p.weight, np.ones(len(cell), bool), len(cells))
         return Confusion.in_cells(cells, weights, k)
 
+    @property
+    def total_cost(self) -> Floats:
+        """For as many rows as the whole has: fewer rows do not make a classifier cheaper."""
+        return np.asarray(self.average_cost * self.confusion.total[0])
+
     def _sums(self, keys: Ints, terms: Floats, rows: Bools, size: int) -> Floats:
-        by_part = sum(
-            sums_by(parts[rows] * size + keys, terms, self._count * size) for parts in self._parts
-        )
-        left_out: Floats = np.reshape(by_part, (self._count, size))
-        return sums_by(keys, terms, size) - _LEFT_OUT * left_out
+        places, changes = self._parts[:, rows] * size + keys, terms * self._change[rows]
+        by_part = sums_by(places.ravel(), np.tile(changes, len(places)), self._count * size)
+        return sums_by(keys, terms * self._usual[rows], size) + by_part.reshape(self._count, size)
 
     def _levels(self, given: Floats, positive: Bools) -> Ints:
         """Few points: a run of negatives is one, which changes no area, and a long curve thins."""

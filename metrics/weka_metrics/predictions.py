@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -58,6 +58,16 @@ class Predictions:
             weight=self.weight[entries],
             probabilities=None if self.probabilities is None else self.probabilities[entries],
         )
+
+    def joined(self, more: "Predictions") -> Self:
+        """With more entries at the end. All else that is known stays that of these."""
+        names = ["actual", "predicted", "row", "fold", "weight"]
+        if self.probabilities is not None:
+            names.append("probabilities")
+        both: dict[str, Any] = {
+            name: np.concatenate([getattr(self, name), getattr(more, name)]) for name in names
+        }
+        return replace(self, **both)
 
     def with_labels(self, labels: tuple[str, ...]) -> Self:
         """The same predictions over another list of classes, which has every one that occurs."""

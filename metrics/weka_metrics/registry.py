@@ -133,9 +133,9 @@ METRICS: dict[str, Metric] = {
     "balanced_accuracy": _share(
         "balanced accuracy", _read("confusion.balanced_accuracy"), sway=1.25
     ),
-    "macro_f1": Metric("macro F1", _read("confusion.macro_f1"), flattered=False, sway=1.5),
+    "macro_f1": Metric("macro F1", _read("confusion.macro_f1"), sway=1.5),
     "log_loss": _loss("log loss", "log_loss", sway=1.25, flattered=False),
-    "brier": _loss("Brier score", "brier", sway=1, flattered=False),
+    "brier": _loss("Brier score", "brier", sway=1),
     "mae": _loss("MAE", "mae", sway=1.5),
     "rae": _loss("RAE %", "rae", sway=1.5),
     "rrse": _loss("RRSE %", "rrse", sway=1),

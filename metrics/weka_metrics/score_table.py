@@ -75,4 +75,4 @@ def _why_not(analysis: Analysis, problem: Problem) -> str | None:
     if analysis.judged(problem):
         return None
     flaws = {analysis.flaw(cell, analysis.settings.metric) for cell in problem.cells.values()}
-    return "an artefact under leave-one-out" if "artefact" in flaws else "no usable score"
+    return "an artefact of pooling its folds" if "artefact" in flaws else "no usable score"

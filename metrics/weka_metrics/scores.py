@@ -99,18 +99,22 @@ class Scores:
     def mean_entropy_gain(self) -> Floats:
         return self._per_classified(self.entropy_gain)
 
-    @cached_property
+    @property
     def total_cost(self) -> Floats:
+        return self._summed_cost
+
+    @property
+    def average_cost(self) -> Floats:
+        return self._per_scored(self._summed_cost)
+
+    @cached_property
+    def _summed_cost(self) -> Floats:
         """An unclassified row costs the most that its class can."""
         p = self.predictions
         if p.cost is None:
             return np.array(np.nan)
         answered = p.cost[p.actual, p.predicted]
         return self._over_scored(np.where(p.classified, answered, p.cost.max(axis=1)[p.actual]))
-
-    @property
-    def average_cost(self) -> Floats:
-        return self._per_scored(self.total_cost)
 
     def curve(self, label: int) -> ThresholdCurve:
         """Like Weka's, it takes a row with no label for a negative: pass `labelled()` rows."""

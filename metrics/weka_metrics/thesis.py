@@ -80,7 +80,7 @@ def printed_beside_ours(analysis: Analysis) -> list[Record]:
 
 def mcnemar_ranking(analysis: Analysis, problems: Sequence[Problem]) -> dict[str, int]:
     """The thesis's ranking: arrows won minus arrows lost, best first."""
-    tally = across.arrows(analysis, problems)
+    tally = across.arrows(analysis, problems, analysis.run.classifiers)
     net = {
         n: tally[n, "mcnemar_wins"] - tally[n, "mcnemar_losses"] for n in analysis.run.classifiers
     }

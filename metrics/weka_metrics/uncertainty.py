@@ -11,9 +11,10 @@ from typing import Self
 import numpy as np
 
 from weka_metrics.arrays import Bools, Floats
-from weka_metrics.jackknife import Blocks, Jackknife
+from weka_metrics.blocks import Blocks
+from weka_metrics.jackknife import Jackknife
 
-_ROUNDING = 1e-10
+_ROUNDING = 1e-8
 
 
 @dataclass(frozen=True)
@@ -25,13 +26,13 @@ class Uncertainty:
     """By how much the score exceeds what it would be on endless rows."""
     varies: Bools
     """Whether the blocks, and the splits if there are several, differ at all."""
-    degrees: int
+    degrees: float
 
     @classmethod
     def of(cls, jackknife: Jackknife, blocks: Blocks, sway: float) -> Self:
         """`sway` is the metric's: see `Metric.sway`."""
-        overall, degrees = jackknife.changes.mean(axis=-2), blocks.count - 1
-        by_rows, splits = _variance(overall), jackknife.splits.shape[-1]
+        overall, splits = jackknife.changes.mean(axis=-2), jackknife.splits.shape[-1]
+        by_rows = _variance(overall) + (jackknife.spares**2).sum(axis=-1)
         factor = inflation(blocks)
         variance, spread = factor * sway * by_rows, by_rows
         if splits == 1:
@@ -43,7 +44,8 @@ class Uncertainty:
             excess = between - (1 + 1.5 * np.sqrt(2 / (splits - 1))) * explained
             variance = variance + (factor / splits + 2 * (sway - 1)) * np.maximum(excess, 0)
             spread = np.minimum(by_rows, between)
-        return cls(variance, degrees * overall.mean(axis=-1), spread > _ROUNDING**2, degrees)
+        varies = (spread > (_ROUNDING * jackknife.size) ** 2) & (blocks.count > 1)
+        return cls(variance, (blocks.count - 1) * overall.mean(axis=-1), varies, blocks.degrees)
 
 
 def inflation(blocks: Blocks) -> float:

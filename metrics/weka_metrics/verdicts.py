@@ -7,8 +7,9 @@ import numpy as np
 
 from weka_metrics import pairs
 from weka_metrics.analysis import Analysis, once
+from weka_metrics.blocks import Blocks
 from weka_metrics.differences import Counted, Difference, Estimated
-from weka_metrics.jackknife import Blocks, Jackknife
+from weka_metrics.jackknife import Jackknife
 from weka_metrics.registry import METRICS
 from weka_metrics.run import Problem
 from weka_metrics.significance import McNemar, holm
@@ -76,6 +77,8 @@ def mcnemar_decides(analysis: Analysis, problem: Problem) -> bool:
         return False
     metric = analysis.settings.metric
     weighted = any(cell.repeats[0].weighted for cell in problem.cells.values())
+    if metric == "sensitivity" and not analysis.settings_on(problem).positive:
+        metric = "accuracy"  # Weighted by class size, it is the same number.
     return metric == "accuracy_by_rows" or (metric in ("accuracy", "error_rate") and not weighted)
 
 

@@ -58,7 +58,8 @@ def metric_value(metric: str, value: float) -> str:
 
 def gap(metric: str, difference: float) -> str:
     """A difference between two values of a metric, in its `unit`."""
-    return fixed(100 * difference, 2) if METRICS[metric].percent else fixed(difference)
+    shown, digits = (100 * difference, 2) if METRICS[metric].percent else (difference, 4)
+    return f"{shown:.1e}" if 1e-13 < abs(shown) < 0.5 * 10**-digits else fixed(shown, digits)
 
 
 def unit(metric: str) -> str:

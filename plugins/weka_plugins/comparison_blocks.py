@@ -20,7 +20,7 @@ from weka_plugins.blocks import (
 _LONGEST_COLUMN_NAME = 14
 _MARKS = {
     "flattered": ("†", "Flattered by unclassified rows."),
-    "artefact": ("‡", "An artefact of pooling under leave-one-out."),
+    "artefact": ("‡", "An artefact of pooling these folds."),
 }
 
 
@@ -112,8 +112,8 @@ def z_matrix(analysis: Analysis, problem: Problem, *, confidence: bool = False) 
         caption += " In brackets, the one-tailed confidence."
     if repeated:
         caption += " First repeat, [lowest, highest] over all; negative means the other way."
-    if mcnemar_decides(analysis, problem):
-        caption += f" * Significant at {alpha:g} after Holm."
+    if mcnemar_decides(analysis, problem) and len(analysis.judged(problem)) > 1:
+        caption += f" * Significant at {alpha:g}, as in the verdict."
     else:
         caption += " Here z describes, and does not decide the verdict."
     return [Table(["McNemar z", *tops[1:]], rows, caption + left_out(analysis, problem))]

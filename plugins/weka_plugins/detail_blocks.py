@@ -14,6 +14,7 @@ from weka_plugins.blocks import (
     Table,
     count,
     fixed,
+    listing,
     metric_value,
     p_value,
     percent,
@@ -56,8 +57,8 @@ def classes(analysis: Analysis, problem: Problem) -> list[Block]:
         *(METRICS[name].title(weighted=False) for name in CLASS_VALUES),
     ]
     caption = f"{pooling(problem)} β = {analysis.settings.beta:g}.{left_out(analysis, problem)}"
-    if problem.cells and analysis.design(problem).skews_curves:
-        caption += " The curve areas are an artefact of pooling under leave-one-out."
+    if names := [n for n, cell in problem.cells.items() if analysis.curve_flaw(cell) == "artefact"]:
+        caption += f" The curve areas of {listing(names)} are an artefact of pooling these folds."
     return [Table(header, rows, caption, slice(2, None))]
 
 
@@ -157,7 +158,7 @@ def cochran(analysis: Analysis, problem: Problem) -> list[Block]:
 def _nominal(analysis: Analysis, problem: Problem) -> str:
     """Why these levels are not a second answer to "is it significant?"."""
     if problem.cells and analysis.design(problem).kind == "held_out":
-        return "These figures are not adjusted for the number of pairs, and are not the verdict."
+        return "These figures count rows, and are not adjusted for the number of pairs."
     return (
         "These figures assume one model each and independent held-out rows. Here they overstate "
         "the evidence, and are not the verdict."

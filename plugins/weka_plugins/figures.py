@@ -102,6 +102,10 @@ def threshold_curves(analysis: Analysis, problem: Problem, *, roc: bool) -> Figu
     label = analysis.settings_on(problem).positive or next(iter(present), "")
     if label not in present:
         raise InputError(f"Curves need probabilities, and rows of the class, on {problem.name}.")
+    flaws = {name: analysis.curve_flaw(problem.cells[name]) for name in scored}
+    mark_of = {
+        name: ", distorted by pooling" if flaws[name] == "artefact" else "" for name in flaws
+    }
     figure, axes = canvas(5, 4.8)
     figure.set_layout_engine("none")
     for index, (name, mark) in enumerate(marks(scored).items()):
@@ -117,7 +121,7 @@ def threshold_curves(analysis: Analysis, problem: Problem, *, roc: bool) -> Figu
             color=mark.colour,
             linewidth=1.6,
             drawstyle="default" if roc else "steps-pre",
-            label=f"{for_matplotlib(name)} ({fixed(float(area), 3)})",
+            label=f"{for_matplotlib(name)} ({fixed(float(area), 3)}{mark_of[name]})",
         )
     chance = (
         [0, 1]
@@ -130,8 +134,6 @@ def threshold_curves(analysis: Analysis, problem: Problem, *, roc: bool) -> Figu
         xlim=(-0.01, 1.01), ylim=(-0.01, 1.01), xlabel=titles[0], ylabel=titles[1], aspect="equal"
     )
     title = f"{for_matplotlib(problem.name)}, class {for_matplotlib(label)}"
-    if analysis.design(problem).skews_curves:
-        title += "\nPooled under leave-one-out, which distorts these curves"
     axes.set_title(title)
     tidy_axes(axes)
     axes.legend(

@@ -11,6 +11,7 @@ from weka_metrics import across, ranking
 from weka_metrics.analysis import Analysis
 from weka_metrics.arrays import Floats
 from weka_metrics.errors import InputError
+from weka_plugins.blocks import listing
 from weka_plugins.canvas import canvas
 from weka_plugins.colouring import INK, MUTED
 from weka_plugins.escaping import for_matplotlib
@@ -98,6 +99,7 @@ def _meaning(analysis: Analysis, standings: across.Standings) -> str:
         lines = [f"Dots on one bar mark those that {test} cannot tell apart {level}."]
     if standings.table.gaps:
         lines.append("A classifier with no usable score on a data set ranks last there.")
-    if absent := len(analysis.run.classifiers) - len(standings.ranks):
-        lines.append(f"Left out, with no usable score on most data sets: {absent}.")
+    if absent := [n for n in analysis.run.classifiers if n not in standings.table.classifiers]:
+        names = for_matplotlib(listing(absent), 50)
+        lines.append(f"Left out, with no usable score on most data sets: {names}.")
     return "\n".join(lines)

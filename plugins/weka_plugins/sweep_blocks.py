@@ -144,8 +144,9 @@ def _tests(analysis: Analysis, standings: across.Standings) -> list[Block]:
     if settings.rope:
         header += ["A better", "Equal", "A worse"]
         caption += (
-            " The probabilities are of the likeliest outcome on another data set, by the Bayesian "
-            f"signed-rank test. Equal is within {amount(settings.metric, settings.rope)}."
+            " The Bayesian signed-rank test gives the probability that each outcome is the most "
+            f"common on data sets like these {n}. Equal is within "
+            f"{amount(settings.metric, settings.rope)}."
         )
     for row, pair in zip(rows, standings.posthoc, strict=True):
         odds = (pair.p_a_better, pair.p_equivalent, pair.p_b_better) if settings.rope else ()

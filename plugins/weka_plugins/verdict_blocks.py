@@ -1,6 +1,7 @@
 """The differences behind a verdict, as tables."""
 
 from weka_metrics.analysis import Analysis
+from weka_metrics.registry import METRICS
 from weka_metrics.run import Problem
 from weka_metrics.verdicts import Verdict, verdicts
 from weka_plugins import verdict_sentences as words
@@ -32,7 +33,7 @@ def differences(analysis: Analysis, problem: Problem) -> list[Block]:
         [each.b, *_size(each), p_value(each.p_holm), *_odds(analysis, each)]
         for each in sorted((v for v in against if v.b in order), key=lambda v: order.index(v.b))
     ]
-    header = [f"{own} minus", *_size_header(analysis), "p (Holm)", *_odds_header(analysis, own)]
+    header = [f"{own} minus", *_size_header(analysis), "p", *_odds_header(analysis, own)]
     caption = _caption(analysis, problem, found)
     if len(rows) < len(found):
         caption += " --table verdicts has every pair."
@@ -58,7 +59,7 @@ def every_pair(analysis: Analysis, problem: Problem) -> list[Block]:
         for v in found
     ]
     statistic = "z" if found[0].test == "mcnemar" else "t"
-    header = ["A", "B", *_size_header(analysis), statistic, "p", "p (Holm)"]
+    header = ["A", "B", *_size_header(analysis), statistic, "Raw p", "p"]
     header += [*_odds_header(analysis, "A"), "Better"]
     caption = f"A minus B. {_caption(analysis, problem, found)}"
     return [Table(header, rows, caption, slice(2, -1)), sentence]
@@ -86,9 +87,11 @@ def _caption(analysis: Analysis, problem: Problem, found: list[Verdict]) -> str:
     settings = analysis.settings
     in_points = f", in{unit(settings.metric)}" if unit(settings.metric) else ""
     caption = f"Differences in {words.metric_phrase(analysis, problem)}{in_points}."
+    if not METRICS[settings.metric].higher_is_better:
+        caption += " Lower is better."
     caption += f" * Significant at {settings.alpha:g}."
     if (tested := sum(each.tested for each in found)) > 1:
-        caption += f" Intervals and p allow for {tested} pairs."
+        caption += f" p is adjusted for {tested} pairs, and the intervals agree with it."
     if settings.rope:
         caption += (
             f" Equal is the probability of being within {amount(settings.metric, settings.rope)}."

@@ -63,11 +63,11 @@ def _findings(analysis: Analysis, problem: Problem, tested: list[Verdict]) -> It
         f"{'highest' if METRICS[name].higher_is_better else 'lowest'} "
         f"{metric_phrase(analysis, problem)} ({metric_value(name, score[order[0]])})."
     )
-    # From here on, a is the one ahead, and the leader's pairs come first.
+    # From here on, a is the one ahead, and the pairs in the table of differences come first.
     tested = [each.seen_from(min(each.a, each.b, key=order.index)) for each in tested]
-    tested.sort(key=lambda each: (order.index(each.a), order.index(each.b)))
     own = reference(analysis, problem)
-    closest = next((each for each in tested if own in (each.a, each.b)), tested[0])
+    tested.sort(key=lambda v: (own not in (v.a, v.b), order.index(v.a), order.index(v.b)))
+    closest = tested[0]
     wins, open_pairs = [v for v in tested if v.better], [v for v in tested if not v.better]
     if not wins:
         lead = f"{closest.a} leads {closest.b}"
@@ -78,7 +78,10 @@ def _findings(analysis: Analysis, problem: Problem, tested: list[Verdict]) -> It
     else:
         yield _significant(analysis, wins, len(tested))
     if open_pairs:
-        missed = amount(name, max(max(-each.low, each.high) for each in open_pairs))
+        widest = max(open_pairs, key=lambda each: max(-each.low, each.high))
+        missed = amount(name, max(-widest.low, widest.high))
+        if len(tested) > 1:
+            missed += f" between {widest.a} and {widest.b}"
         opening = "The other differences could be chance, and the run" if wins else "The run"
         yield f"{opening} could have missed a real difference of up to {missed}."
     if rope := analysis.settings.rope:
@@ -110,26 +113,32 @@ def _significant(analysis: Analysis, wins: list[Verdict], tested: int) -> str:
         winners.setdefault(tuple(losers), []).append(name)
     first = f"{wins[0].a} beats {wins[0].b} by {_size(analysis, wins[0])}"
     if sum(map(len, winners)) > _MOST_NAMED_LOSERS:
-        return f"{len(wins)} of {tested} pairs differ significantly: for one, {first}."
+        return f"{len(wins)} of {tested} pairs differ significantly: for example, {first}."
     clauses = [
         f"{listing(best)} {'beats' if len(best) == 1 else 'beat'} {listing(list(losers))}"
         for losers, best in winners.items()
     ]
-    return f"Significant: {'; '.join(clauses)}. For one, {first}."
+    return f"Significant: {'; '.join(clauses)}. For example, {first}."
 
 
 def _method(analysis: Analysis, problem: Problem, tested: list[Verdict]) -> Iterator[str]:
     design, adjusted = analysis.design(problem), ", Holm-adjusted" if len(tested) > 1 else ""
     yield f"({TEST_NAMES[tested[0].test]}{adjusted}, α = {analysis.settings.alpha:g}.)"
-    if len(problem.facts.get("seeds", ())) == 1 and not design.skews_curves:
+    if len(problem.facts.get("seeds", ())) == 1 and not design.grouped:
         yield "Another seed may differ; --repeats 10 gives a steadier verdict."
     elif design.kind == "held_out" and not problem.facts:
         yield "This takes the rows for one test set. For cross-validation, add a 'fold' column."
+    elif not (problem.facts or design.grouped):
+        yield (
+            "This takes the rows to be independent. If each fold holds whole groups, add a "
+            "'tested_on' column that says 'groups'."
+        )
 
 
 def _flaws(analysis: Analysis, problem: Problem) -> Iterator[str]:
     for flaw, names in _flawed(analysis, problem).items():
-        yield f"Not judged, since {_flaw_in_words(analysis, problem, flaw, names)}."
+        cause = _flaw_in_words(analysis, problem, flaw, names)
+        yield f"{listing(names)} {'is' if len(names) == 1 else 'are'} not judged, since {cause}."
 
 
 def _flawed(analysis: Analysis, problem: Problem) -> dict[Flaw, list[str]]:
@@ -145,7 +154,7 @@ def _flaw_in_words(analysis: Analysis, problem: Problem, flaw: Flaw, names: list
     return {
         "flattered": f"unclassified rows flatter the {metric} of {listing(names)}",
         "undefined": f"the {metric} of {listing(names)} is undefined",
-        "artefact": f"pooled {metric} is an artefact under leave-one-out",
+        "artefact": f"the {metric} of {listing(names)} is an artefact of pooling these folds",
     }[flaw]
 
 
@@ -166,18 +175,25 @@ def _why_no_verdict(analysis: Analysis, problem: Problem) -> str:
     if design.kind == "unpaired":
         return "a test needs every classifier's answer for the same rows, so score those instead"
     if design.kind == "leave_one_out":
-        return "no test is valid under leave-one-out, so run --folds 10 --repeats 10 instead"
+        remedy = "--folds 10 --repeats 10" if design.folds >= 20 else "--five-by-two"
+        cause = "no test is valid under leave-one-out or folds nearly as small"
+        return f"{cause}, so run {remedy} instead"
     if not pairs.paired(analysis, problem):
         return "no tested row has a class"
     if len(analysis.judged(problem)) < 2:
         causes = [_flaw_in_words(analysis, problem, *each) for each in flawed.items()]
-        remedy = "--folds 10" if "artefact" in flawed else "another --metric, such as macro_f1,"
-        if analysis.settings.metric.endswith("_cost"):
-            remedy = "it with --cost FILE"
-        return f"{' and '.join(causes)}, so run {remedy} instead"
-    difference = f"the difference in {metric_phrase(analysis, problem)}"
-    if design.kind == "held_out":
-        return f"{difference} does not vary over the rows, so test on more rows instead"
+        return f"{' and '.join(causes)}, so {_other_metric(analysis, flawed)} instead"
+    metric = metric_phrase(analysis, problem)
+    if all(round(each.difference, 12) == 0 for each in verdicts(analysis, problem)):
+        return f"the {metric} never differs, so only another --metric could tell them apart"
     if design.folds * design.repeats < 10:
-        return f"{difference} does not vary over the splits, so run more, with --repeats 10"
-    return f"{difference} does not vary over the splits, so run a single --holdout instead"
+        remedy = "run more, with --repeats 10" if problem.facts.get("seeds") else "score more"
+    else:
+        remedy = "test on a single holdout instead"
+    return f"the difference in {metric} does not vary over the splits, so {remedy}"
+
+
+def _other_metric(analysis: Analysis, flawed: dict[Flaw, list[str]]) -> str:
+    if analysis.settings.metric.endswith("_cost"):
+        return "run compare with --cost FILE"
+    return f"judge on --metric {'brier' if list(flawed) == ['artefact'] else 'balanced_accuracy'}"

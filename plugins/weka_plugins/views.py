@@ -165,7 +165,8 @@ def render(analysis: Analysis, format: str = "text", tables: Sequence[str] = ())
         return as_csv(only.records(analysis)) or ",".join(only.columns) + "\n"
     if format == "json":
         return as_json(_document(analysis, names)) + "\n"
-    blocks = [block for name in names for block in view(analysis, name).blocks(analysis)]
+    makers = dict.fromkeys(view(analysis, name).blocks for name in names)
+    blocks = [block for make in makers for block in make(analysis)]
     return _RENDERERS[format](blocks if names else summary(analysis))
 
 

@@ -20,7 +20,7 @@ PAIR = ["J48", "NaiveBayes"]
         ({"leave_one_out": True}, None, 150, 150),
         ({"split_percentage": True}, "mcnemar", 1, 50),
         ({"holdout": 80, "repeats": 4}, "jackknife", 4, 120),
-        ({"test": "iris"}, "mcnemar", 1, 150),
+        ({"test": "iris"}, None, 1, 150),
         ({"training_set": True}, None, 1, 150),
         ({"cv": KFold(3, shuffle=True, random_state=0)}, "jackknife", 3, 150),
         ({"cv": RepeatedKFold(n_splits=3, n_repeats=2, random_state=0)}, "jackknife", 6, 300),

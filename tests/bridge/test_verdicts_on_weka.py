@@ -30,9 +30,10 @@ def test_false_alarms_on_a_null_where_mcnemar_fails():
 @pytest.mark.parametrize(
     ("options", "sentence"),
     [
-        ({"leave_one_out": True}, "leave-one-out, so run --folds 10 --repeats 10 instead"),
-        ({"folds": 150}, "leave-one-out, so run --folds 10 --repeats 10 instead"),
+        ({"leave_one_out": True}, "nearly as small, so run --folds 10 --repeats 10 instead"),
+        ({"folds": 150}, "nearly as small, so run --folds 10 --repeats 10 instead"),
         ({"training_set": True}, "say nothing of new data, so run --folds 10 instead"),
+        ({"test": "iris"}, "say nothing of new data, so run --folds 10 instead"),
         ({"holdout": 66, "repeats": 2, "seed": 4}, "does not vary over the splits, so run more"),
     ],
 )
@@ -130,7 +131,29 @@ def test_curve_areas_under_leave_one_out_are_not_ranked():
     for metric in ("roc_area", "prc_area"):
         assert result.using(metric=metric).table("ranks").empty
     text = said(result.using(metric="roc_area"))
-    assert "0.0000‡" in text and "(an artefact under leave-one-out)" in text
+    assert "0.0000‡" in text and "(an artefact of pooling its folds)" in text
+
+
+def test_curve_areas_that_pooling_distorts_are_not_judged_under_any_name():
+    random = np.random.default_rng(0)
+    subjects = pd.DataFrame({"s": np.arange(200) % 20, "x": random.normal(size=200)})
+    grouped = wb.compare(
+        subjects.assign(c=subjects["s"] % 2), ["ZeroR", "OneR"], group="s", folds=20
+    )
+    small_folds = wb.compare("iris", ["ZeroR", "NaiveBayes"], folds=75)
+    for result in (grouped, wb.score(grouped.predictions()), small_folds):
+        assert "ROC area of ZeroR is an artefact" in said(result.using(metric="roc_area"))
+    usual = wb.compare("credit-g", ["ZeroR", "NaiveBayes"], metric="roc_area")
+    assert usual.verdicts()["better"][0] == "NaiveBayes"
+
+
+def test_exported_groups_are_known_by_their_folds(shared):
+    data = shared / "inputs" / "unequal-groups" / "data.csv"
+    result = wb.compare(data, ["ZeroR", "J48"], group="subject", folds=5, repeats=3)
+    bare = wb.score(result.predictions().drop(columns="tested_on"))
+    assert bare.verdicts()["p"][0] == pytest.approx(result.verdicts()["p"][0])
+    plain = wb.compare("iris", PAIR, five_by_two=True)
+    assert wb.score(plain.predictions()).run.problems[0].tested == "rows"
 
 
 def test_a_study_names_the_positive_class_per_data_set(tmp_path):

@@ -15,13 +15,15 @@ _LEAST_CHANGES = 8
 def origin(table: Table) -> tuple[str, ...]:
     """A digest of the first rows of each column that could not be the same by chance.
 
-    A source with no such column, such as a tiny one, has none.
+    A source with no such column, such as a tiny one, gets one digest of all its columns.
     """
     telling = filter(_tells_apart, map(_first_values, table.columns))
-    return tuple(
-        hashlib.sha256(ascii(values).encode()).hexdigest()[:12]
-        for values in islice(telling, _COLUMNS)
-    )
+    digests = tuple(map(_digest, islice(telling, _COLUMNS)))
+    return digests or (_digest([len(table), *map(_first_values, table.columns)]),)
+
+
+def _digest(values: object) -> str:
+    return hashlib.sha256(ascii(values).encode()).hexdigest()[:12]
 
 
 def _first_values(column: Column) -> list[float | str | None]:

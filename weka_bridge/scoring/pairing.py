@@ -9,6 +9,7 @@ from weka_bridge import __version__
 from weka_bridge.data.columns import identity
 from weka_bridge.data.table import unique_names
 from weka_bridge.scoring.entries import UNNAMED, Entry
+from weka_metrics.blocks import looks_grouped
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN
 from weka_metrics.run import Cell, Problem, Run, Tested
@@ -57,6 +58,9 @@ def _problem(name: str, entries: list[Entry]) -> tuple[Problem, list[str]]:
     first, notes = entries[0], [note for entry in entries for note in entry.notes]
     ours = next((entry.problem for entry in entries if entry.problem), None)
     tested: Tested = next((entry.tested for entry in entries if entry.tested != "rows"), "rows")
+    if tested == "rows" and not ours and looks_grouped(first.repeats):
+        tested = "groups"
+        notes.append("the same rows share a fold in every repeat, so they are taken for groups.")
     protocol = ours.protocol if ours else _PROTOCOLS[tested]
     if any(len(own) < len(labels) for own in own_labels):
         notes.append(f"the sources list different classes. All are scored with k = {len(labels)}.")
