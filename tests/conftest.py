@@ -31,7 +31,7 @@ def private_folders(tmp_path_factory):
         patch.setenv("WEKA_BRIDGE_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("WEKA_HOME", str(tmp_path_factory.mktemp("wekafiles")))
         patch.setenv("no_proxy", "127.0.0.1")
-        for name in ("WEKA_BRIDGE_MIRROR", "WEKA_BRIDGE_JAVA"):
+        for name in ("WEKA_BRIDGE_MIRROR", "WEKA_BRIDGE_JAVA", "http_proxy", "HTTP_PROXY"):
             patch.delenv(name, raising=False)
         yield
 

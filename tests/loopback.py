@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
-        reply = self.server.replies.get(self.path, (404, b"not here"))
+        reply = self.server.replies.get(self.path.removeprefix(self.server.url), (404, b"not here"))
         if isinstance(reply, list):
             reply = reply.pop(0)
         with suppress(ConnectionError):
@@ -18,6 +18,10 @@ class Handler(BaseHTTPRequestHandler):
                 reply(self)
             else:
                 self.send(*(reply if isinstance(reply, tuple) else (200, reply)))
+
+    def do_CONNECT(self):
+        self.server.asked.append(f"CONNECT {self.path}")
+        self.send(403, b"")
 
     def send(self, status, body, **headers):
         self.send_response(status)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from weka_bridge.data.prepare import quoted
+from weka_bridge.advice import pasted, quoted
 from weka_bridge.jvm.messages import Answer, Spec, Task, WekaError
 from weka_bridge.splits import Split
 from weka_bridge.spool import Spool, Spooled
@@ -108,6 +108,6 @@ def explain(error: WekaError, trial: Trial) -> str:
                 if a.kind == kind and a is not trial.data.target
             ]
             if 0 < len(names) < len(trial.data.attributes) - 1:
-                way_out = f"--ignore {','.join(names)}" if len(names) <= 6 else "--ignore"
+                way_out = " ".join(pasted("--ignore", name) for name in names[:20])
                 return f"{error} That is {quoted(names)}; leave it out with {way_out}"
     return str(error)

@@ -1,12 +1,14 @@
 """`compare`: the front door to the engine."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from weka_bridge.data import sources
 from weka_bridge.data.table import unique_names
 from weka_bridge.engine import Sweep, log
+from weka_bridge.jvm.messages import Spec
 from weka_bridge.options import (
     DEFAULT_CLASSIFIERS,
     Execution,
@@ -14,11 +16,13 @@ from weka_bridge.options import (
     Preparation,
     Protocol,
     check_names,
+    chosen,
     names_of,
     pick,
     several,
 )
-from weka_bridge.protocols import kind_of
+from weka_bridge.outputs import recording_inputs
+from weka_bridge.protocols import is_seeded, kind_of
 from weka_bridge.result import Result, settings_from
 from weka_bridge.session import Session
 from weka_bridge.trials import Input, build_trials
@@ -45,15 +49,18 @@ def compare(data: Any, classifiers: Any = None, **options: Any) -> Result:
             A classifier that fails while training is listed in the result's `failures`.
     """
     check_names(options, names_of(Preparation, Protocol, Execution, Judging))
-    session, settings = Session(pick(Execution, options)), settings_from(options)
+    settings = settings_from(options)
     preparation, protocol = pick(Preparation, options), pick(Protocol, options)
     named = data.items() if isinstance(data, Mapping) else [(None, data)]
-    inputs = [
-        Input(source, preparation, protocol, name and str(name))
-        for name, given in named
-        for source in sources.expand(given, session)
-    ]
-    return finish(prepare_sweep(inputs, named_specs(classifiers), session), settings)
+    with recording_inputs() as files:
+        session = Session(pick(Execution, options))
+        inputs = [
+            Input(source, preparation, protocol, name and str(name))
+            for name, given in named
+            for source in sources.expand(given, session)
+        ]
+        sweep = prepare_sweep(inputs, named_specs(classifiers), session)
+    return finish(sweep, settings, files)
 
 
 def named_specs(classifiers: Any) -> dict[str, str]:
@@ -74,16 +81,36 @@ def _line(classifier: Any) -> str:
     return classifier.strip()
 
 
-def prepare_sweep(inputs: list[Input], lines: Mapping[str, str], session: Session) -> Sweep:
-    """Check every spec and read every data set, so that a mistake shows before any training."""
+def prepare_sweep(
+    inputs: list[Input], lines: Mapping[str, str], session: Session, *, lacks_packages: bool = False
+) -> Sweep:
+    """Check every spec and read every data set, so that a mistake shows before any training.
+
+    A sweep that lacks its packages can only be planned, and takes unknown classifiers on trust.
+    """
     if not inputs or not lines:
         raise InputError(f"Name at least one {'classifier' if inputs else 'data set'}.")
     for given in inputs:
         kind_of(given.protocol)
-    sweep = Sweep(session, {name: session.spec(line) for name, line in lines.items()})
+    if not any(is_seeded(g.protocol) or "seed" not in chosen(g.protocol) for g in inputs):
+        raise InputError(
+            "--seed has no use here, since no rows are shuffled. A classifier's own seed is among "
+            "its options, as in -W 'RandomForest -S 2'"
+        )
+
+    def spec(line: str) -> Spec:
+        try:
+            return session.spec(line)
+        except InputError:
+            if lacks_packages:
+                return Spec(line, (), line, "", "not installed", ())
+            raise
+
+    sweep = Sweep(session, {name: spec(line) for name, line in lines.items()})
     for given in inputs:
         try:
-            sweep.add(build_trials(given, session), given.positive)
+            shared = sum(other.preparation is given.preparation for other in inputs) > 1
+            sweep.add(build_trials(replace(given, among_others=shared), session), given.positive)
         except Unavailable as error:
             sweep.failures.append(Failure(given.name or str(given.source), None, str(error)))
     if not sweep.problems:
@@ -91,7 +118,7 @@ def prepare_sweep(inputs: list[Input], lines: Mapping[str, str], session: Sessio
     return sweep
 
 
-def finish(sweep: Sweep, settings: Settings) -> Result:
+def finish(sweep: Sweep, settings: Settings, inputs: Iterable[Path] = ()) -> Result:
     """Run a sweep, once the analysis options are known to fit it."""
     settings = replace(settings, positives=sweep.positives)
     costs = ["cost" in problem.facts["protocol"] for problem in sweep.problems]
@@ -101,4 +128,4 @@ def finish(sweep: Sweep, settings: Settings) -> Result:
     run = sweep.run()
     for failure in run.failures:
         log.warning("%s", failure)
-    return Result(run, settings)
+    return Result(run, settings, inputs)

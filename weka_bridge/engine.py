@@ -21,7 +21,7 @@ from weka_bridge.executors import Executor, executor_for
 from weka_bridge.jvm.messages import Answer, Spec, Task, WekaError
 from weka_bridge.session import Session
 from weka_bridge.spool import Spool
-from weka_bridge.trials import Trial
+from weka_bridge.trials import Trial, undeclared_order
 from weka_metrics.run import Failure, Problem, Record, Run
 
 log = logging.getLogger("weka_bridge")
@@ -64,6 +64,8 @@ class Sweep:
         """Add the trials made of one source. The first speaks for all about its data."""
         for index, trial in enumerate(trials):
             problem = trial.problem
+            if not trial.ordered and any(spec.has_costs for spec in self.specs.values()):
+                raise undeclared_order(problem.name, problem.labels)
             problem.name = unique_names([*(p.name for p in self.problems), problem.name])[-1]
             self.problems.append(problem)
             if positive is not None:
@@ -102,7 +104,13 @@ class Sweep:
         finished = datetime.now(UTC).isoformat(timespec="seconds")
         provenance = {"versions": self.session.versions(), "finished": finished}
         trouble = [self.session.cache.trouble] if self.session.cache.trouble else []
-        return Run(self.problems, list(self.specs), self.notes + trouble, self.failures, provenance)
+        return Run(
+            self.problems,
+            list(self.specs),
+            [*self.notes, *self.session.notes, *trouble],
+            self.failures,
+            provenance,
+        )
 
     def _jobs(self) -> Iterator[Job]:
         """The largest data set first, one repeat at a time."""

@@ -3,17 +3,17 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from weka_bridge import saved_models, weka_flags
+from weka_bridge import outputs, saved_models, weka_flags
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.data.table import Table
 from weka_bridge.engine import Sweep, log
-from weka_bridge.files import check_output
 from weka_bridge.jvm.messages import WekaError
-from weka_bridge.options import Execution, Preparation, Protocol, check_names, names_of, pick
+from weka_bridge.options import Execution, Preparation, Protocol, check_names, flag, names_of, pick
 from weka_bridge.protocols import fixed
 from weka_bridge.session import Session
 from weka_bridge.splits import Split
@@ -28,6 +28,10 @@ from weka_plugins.weka_predictions import predictions_text
 from weka_plugins.weka_report import model_section, statistics
 
 TRAINING, TEST, SPLIT, FOLDS = "training data", "test data", "test split", "cross-validation"
+_TRAINING_OPTIONS = (
+    *("target", "ignore", "keep", "nominal", "string", "date", "bins", "labels", "first_rows"),
+    *("distinct", "jobs", "scheduler"),
+)
 
 
 def evaluate(arguments: str | Sequence[str], **options: Any) -> str:
@@ -40,14 +44,19 @@ def evaluate(arguments: str | Sequence[str], **options: Any) -> str:
     check_names(options, names_of(Preparation, Execution))
     words = weka_flags.split_line(arguments) if isinstance(arguments, str) else map(str, arguments)
     flags, scheme = weka_flags.parse(list(words))
+    with outputs.reserved([Path(flags["d"])] if "d" in flags else []):
+        return _evaluate(flags, scheme, options)
+
+
+def _evaluate(flags: dict[str, str], scheme: list[str], options: dict[str, Any]) -> str:
     output, session = weka_flags.prediction_output(flags), Session(pick(Execution, options))
-    preparation = pick(
-        Preparation, options | ({"target": _by_position(flags["c"])} if "c" in flags else {})
-    )
+    preparation = pick(Preparation, options | _target(flags, options))
     if "h" in flags or "help" in flags:
         return str(session.ask("Weka", "option_help", session.spec(scheme[:1]).scheme)) + "\n"
     whole: Cell | None
     if "l" in flags:
+        if idle := [name for name in _TRAINING_OPTIONS if options.get(name) is not None]:
+            raise InputError(f"{flag(idle[0])} has no use with -l, since the model is trained.")
         trial, cell = saved_models.apply(
             flags["l"], flags["T"], scheme, preparation, session, flags.get("m")
         )
@@ -86,8 +95,6 @@ def _train(
 ) -> tuple[Trial, Cell | None, dict[str, Cell]]:
     """The trial, the model of all training rows if it is needed, and each part to report."""
     kind, asked = _protocol(flags)
-    if "d" in flags:
-        check_output(flags["d"], [flags.get(name) for name in "tTm"])
     spec = session.spec(scheme)
     protocol = pick(Protocol, asked | {"seed": flags.get("s"), "cost": flags.get("m")})
     [trial] = build_trials(Input(flags["t"], preparation, protocol), session)
@@ -108,6 +115,16 @@ def _train(
         saved_models.save(flags["d"], spec, trial.data, everything, session)
     cells = {name: each.problem.cells[scheme[0]] for name, each in trials.items()}
     return trial, cells.get(TRAINING) or cells.get(TEST), {name: cells[name] for name in shown}
+
+
+def _target(flags: dict[str, str], options: dict[str, Any]) -> dict[str, str]:
+    if "c" in flags and options.get("target") is not None:
+        raise InputError("-c cannot be combined with --class.")
+    if "c" in flags:
+        return {"target": _by_position(flags["c"])}
+    # As in Weka, an ARFF file's last attribute is the class, whatever the others are named.
+    undecided = options.get("target") is None and not options.get("ignore")
+    return {"target": "last"} if undecided and ".arff" in flags.get("t", "").lower() else {}
 
 
 def _by_position(columns: str) -> str:

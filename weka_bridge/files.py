@@ -2,12 +2,14 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
+import stat
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
-from weka_metrics.errors import InputError, WekaBridgeError
+from weka_bridge import outputs
+from weka_metrics.errors import WekaBridgeError
 
 Pathish = str | os.PathLike[str]
 
@@ -22,7 +24,11 @@ def staged(path: Path) -> Iterator[Path]:
     scratch = target.with_name(f".{os.urandom(6).hex()}-{target.name[-100:]}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
+        if mode := target.is_file() and stat.S_IMODE(target.stat().st_mode):
+            scratch.touch(mode & 0o700 | 0o600)  # Never more open than the old file, even briefly.
         yield scratch
+        if mode:
+            scratch.chmod(mode)
         scratch.replace(target)
     except BaseException as error:
         with suppress(OSError):
@@ -38,21 +44,9 @@ def write(path: Pathish, content: str | bytes) -> None:
         scratch.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
-def check_output(path: Pathish, inputs: Iterable[object], *, folder: bool = False) -> None:
-    """Refuse, before any work, an output that cannot be written or would replace an input."""
-    target = Path(path)
-    if target.exists():
-        if target.is_dir() != folder:
-            raise InputError(f"Cannot write {path}: it is {'a file' if folder else 'a folder'}.")
-        read = (each for each in inputs if isinstance(each, str) and os.path.isfile(each))  # noqa: PTH113
-        if any(target.samefile(each) for each in read):
-            raise InputError(f"{path} is also an input. Write to another file.")
-    elif not next(parent for parent in target.absolute().parents if parent.exists()).is_dir():
-        raise InputError(f"Cannot write {path}: a file is in the way.")
-
-
 def file_digest(path: Path) -> str:
     """The SHA-256 of a file's content."""
+    outputs.reading(path)
     status = path.stat()
     return _digest(path, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
 

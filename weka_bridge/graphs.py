@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from weka_bridge import runfile
-from weka_bridge.data.readers import read_file, unguarded
+from weka_bridge import outputs, runfile
+from weka_bridge.data.delimited import unguarded
+from weka_bridge.data.readers import read_file
 from weka_bridge.data.text import decode, read_bytes
 from weka_bridge.files import Pathish, write
 from weka_bridge.options import Preparation
@@ -22,7 +23,8 @@ from weka_plugins.points import Point
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-FORMATS = ("png", "svg", "pdf", "html", "arff", "csv", "json")
+_IMAGE_FORMATS = ("png", "svg", "pdf")
+FORMATS = (*_IMAGE_FORMATS, "html", "arff", "csv", "json")
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,6 +35,7 @@ class Graph:
     colour: str | None = None
     split: bool = False
     baseline: bool = True
+    inputs: frozenset[Path] = frozenset()
 
     def figure(self) -> Figure:
         """The triangle as a matplotlib figure."""
@@ -51,6 +54,7 @@ class Graph:
     def save(self, path: Pathish) -> None:
         """Write a figure (.png, .svg, .pdf), a page (.html) or the points (.arff, .csv, .json)."""
         format = choose(Path(path).suffix[1:], FORMATS, "file extension for a triangle named")
+        outputs.check(Path(path), self.inputs)
         if format == "html":
             write(path, self.html())
         elif format in ("arff", "csv", "json"):
@@ -77,16 +81,23 @@ def triangle(
 
     `colour` is "classifier", "dataset" or a metric; `split` adds the input and output sides.
     """
-    merged = points.merged(point for source in sources for point in _points(source))
+    with outputs.recording_inputs() as files:
+        merged = points.merged(point for source in sources for point in _points(source))
     colouring.chosen(merged, colour)
-    return Graph(merged, colour, split, baseline)
+    return Graph(merged, colour, split, baseline, frozenset(files))
 
 
 def save_figure(figure: Figure, path: Pathish) -> None:
     """Write a figure in the format of its file's extension."""
     from weka_plugins.canvas import image
 
-    write(path, image(figure, Path(path).suffix[1:].lower()))
+    write(path, image(figure, image_format(path)))
+
+
+def image_format(path: Pathish) -> str:
+    if (format := Path(path).suffix[1:].lower()) not in _IMAGE_FORMATS:
+        raise InputError(f"A figure cannot be saved as '{format}'. Use .png, .svg or .pdf.")
+    return format
 
 
 def _points(source: Result | Pathish) -> list[Point]:

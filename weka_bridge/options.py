@@ -20,6 +20,8 @@ SCORE_READING = (
     "decimal",
     "encoding",
     "sheet",
+    "missing",
+    "nominal",
 )
 TWO_THIRDS = 200 / 3
 
@@ -93,6 +95,8 @@ def _percentages(value: Any) -> tuple[float, ...]:
 
 def _lines(value: Any) -> tuple[int, ...]:
     spans = [[*map(_whole(1, 10**6), str(span).split("-"))] for span in listed(value)]
+    if any(len(span) > 2 or span[0] > span[-1] for span in spans):
+        raise ValueError("lines and rising ranges, such as 1-3,5")
     return tuple(line for span in spans for line in range(span[0], span[-1] + 1))
 
 
@@ -111,11 +115,18 @@ def _separator(value: Any) -> str:
 
 def _merges(value: Any) -> dict[str, tuple[str, ...]]:
     if isinstance(value, Mapping):
-        return {text(new): _texts(old) for new, old in value.items()}
-    parts = [text(rule).partition("=") for rule in several(value)]
-    if not all(new and old for new, _, old in parts):
-        raise ValueError("NEW=OLD,OLD")
-    return {new: tuple(old.split(",")) for new, _, old in parts}
+        rules = [(text(new), _texts(old)) for new, old in value.items()]
+    else:
+        parts = [text(rule).partition("=") for rule in several(value)]
+        if not all(new and old for new, _, old in parts):
+            raise ValueError("NEW=OLD,OLD")
+        rules = [(new, tuple(old.split(","))) for new, _, old in parts]
+    merges: dict[str, tuple[str, ...]] = {}
+    for new, olds in rules:
+        if any(old in taken for name, taken in merges.items() if name != new for old in olds):
+            raise ValueError("rules that merge each label into one class")
+        merges[new] = merges.get(new, ()) + olds
+    return merges
 
 
 def _heap(value: Any) -> int:
@@ -162,6 +173,13 @@ class Preparation:
         _merges,
         "merge class labels; * stands for all the rest",
         metavar="NEW=OLD,OLD",
+        action="append",
+    )
+    labels: tuple[str, ...] = option(
+        (),
+        _texts,
+        "the order of the classes, which decides ties and what a cost matrix means",
+        metavar="A,B",
         action="append",
     )
     first_rows: int | None = option(None, _whole(1), "use only the first N rows", metavar="N")
@@ -266,6 +284,10 @@ class Judging:
     top_k: int | None = option(
         None, _whole(1), "guesses in top-k accuracy (default 2)", metavar="K"
     )
+
+
+PROFILE_PROTOCOL = [each.name for each in fields(Protocol) if each.name != "resubstitution"]
+PROFILE_JUDGING = ("metric", "positive", "beta", "top_k")
 
 
 def flag(name: str) -> str:

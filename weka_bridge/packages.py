@@ -2,15 +2,20 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
 import zipfile
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
+from weka_bridge import outputs
+from weka_bridge.cache import Entry
 from weka_bridge.files import file_digest, write
 from weka_bridge.jvm.setup import Setup, package_properties, weka_home
+from weka_bridge.session import Session
 from weka_metrics.errors import InputError, choose
 
 OWN_ZIP = Path(__file__).with_name("resources") / "wekaBridgeEntropy.zip"
@@ -18,14 +23,39 @@ _MANAGER_SECONDS = 1800
 
 
 def installed() -> dict[str, str]:
-    """The version of each package that runs can use."""
+    """The version of each package."""
     return Setup.find(Path()).packages
+
+
+def working() -> list[str]:
+    """The installed packages that Weka can load."""
+    if not (names := list(installed())):
+        return []
+    session = Session()
+    key = session.key("loaded packages", session.setup.fingerprint)
+    if not (entry := session.cache.get(key)) or entry.facts["names"] != names:
+        entry = Entry({"names": session.ask("Weka", "loaded_packages", names)})
+        session.cache.put(key, entry)
+    return list(entry.facts["names"])
+
+
+def refuse_unloadable(name: str) -> None:
+    if name not in working():
+        depends = Setup.find(Path()).descriptions[name].get("Depends", "")
+        raise InputError(
+            f"The package {name} is in place, but Weka cannot load it. It needs {depends}. "
+            "Install those packages by name, or take a version that suits this Weka."
+        )
 
 
 def install(package: str) -> str:
     """Install a local zip, or a package from Weka's repository by name or `name==version`."""
     if package.lower().endswith(".zip"):
         return _unpack(Path(package), weka_home())
+    return _from_repository(package)
+
+
+def _from_repository(package: str) -> str:
     name, _, version = package.partition("==")
     setup = Setup.find(Path())
     setup.home.mkdir(parents=True, exist_ok=True)
@@ -39,7 +69,7 @@ def install(package: str) -> str:
                 os.pathsep.join(setup.classpath),
                 *manager,
             ],
-            env=setup.environment,
+            env=setup.environment | {"JAVA_TOOL_OPTIONS": _with_proxy()},
             input=b"y\n" * 10,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -49,6 +79,7 @@ def install(package: str) -> str:
         said = f"no answer in {_MANAGER_SECONDS} seconds"
     if not _has(package):
         lines = [line for line in said.splitlines() if line and not line[0].isspace()]
+        lines = [line for line in lines if "JAVA_TOOL_OPTIONS" not in line]  # It has passwords.
         raise InputError(
             f"Weka's package manager did not install {package}: {' '.join(lines[-1:])}. "
             "Check the name and its letter case, or download the zip and install that."
@@ -56,12 +87,36 @@ def install(package: str) -> str:
     return name
 
 
-def require(package: str, folder: Path) -> None:
-    """Install a package that a study names, unless it is there already."""
+def _with_proxy() -> str:
+    """Java ignores the usual variables. Unlike arguments, these options are private to the user."""
+    from urllib.request import getproxies
+
+    proxies, properties = getproxies(), {}
+    for scheme in filter(proxies.get, ("http", "https")):
+        proxy = urlsplit(proxies[scheme] if "//" in proxies[scheme] else f"//{proxies[scheme]}")
+        properties[f"{scheme}.proxyHost"] = proxy.hostname
+        properties[f"{scheme}.proxyPort"] = str(proxy.port or 80)
+        if proxy.username:
+            properties["http.proxyUser"] = unquote(proxy.username)
+            properties["http.proxyPassword"] = unquote(proxy.password or "")
+            properties["jdk.http.auth.tunneling.disabledSchemes"] = ""
+    if direct := proxies.get("no", "").replace(",", " ").split():
+        properties["http.nonProxyHosts"] = "|".join(f"*{host}" for host in direct)
+    ours = (shlex.quote(f"-D{name}={value}") for name, value in properties.items())
+    return " ".join([*ours, os.environ.get("JAVA_TOOL_OPTIONS", "")])
+
+
+def require(package: str, folder: Path, *, install: bool) -> bool:
+    """Whether a package that a study names is there, after installing it if that is allowed."""
     if package.lower().endswith(".zip"):
-        _unpack(folder / package, weka_home())
-    elif not _has(package):
-        install(package)
+        name = _unpack(folder / package, weka_home(), really=install)
+    elif _has(package):
+        name = package.partition("==")[0]
+    else:
+        name = _from_repository(package) if install else ""
+    if name:
+        refuse_unloadable(name)
+    return bool(name)
 
 
 def remove(name: str) -> None:
@@ -81,8 +136,12 @@ def _has(package: str) -> bool:
     return name in (found := installed()) and version in ("", found[name])
 
 
-def _unpack(archive: Path, home: Path) -> str:
-    """What Weka's package manager does with a zip, without asking its server first."""
+def _unpack(archive: Path, home: Path, *, really: bool = True) -> str:
+    """What Weka's package manager does with a zip, without asking its server first.
+
+    Return the package's name, or nothing if it is not in place and may not be put there.
+    """
+    outputs.reading(archive)
     try:
         with zipfile.ZipFile(archive) as package:
             described = [n for n in package.namelist() if Path(n).name == "Description.props"]
@@ -92,13 +151,16 @@ def _unpack(archive: Path, home: Path) -> str:
             properties = package_properties(package.read(description.as_posix()).decode("latin-1"))
             if not re.fullmatch(r"\w[\w.+-]*", name := properties.get("PackageName", "")):
                 raise InputError(f"{archive} has no usable PackageName.")
-            (home / "packages").mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=home) as scratch:
+            if really:
+                (home / "packages").mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=home if really else None) as scratch:
                 package.extractall(Path(scratch, "new"))
                 new, target = Path(scratch, "new", description.parent), home / "packages" / name
                 if not new.resolve().is_relative_to(Path(scratch).resolve()):
                     raise InputError(f"{archive} has a path that leads out of it.")
                 if _contents(new) != _contents(target):
+                    if not really:
+                        return ""
                     if target.exists():
                         target.rename(Path(scratch, "old"))
                     new.rename(target)

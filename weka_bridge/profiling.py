@@ -14,8 +14,9 @@ from weka_bridge.comparison import finish, named_specs
 from weka_bridge.data import sources
 from weka_bridge.engine import Sweep
 from weka_bridge.options import (
+    PROFILE_JUDGING,
+    PROFILE_PROTOCOL,
     Execution,
-    Judging,
     Preparation,
     Protocol,
     above_zero,
@@ -79,13 +80,13 @@ def profile(
     Both are percentages; the clean, whole data is always included. Every classifier meets the
     same damage, and test labels are never touched. The rest is as for `compare`.
     """
-    check_names(options, names_of(Preparation, Protocol, Execution, Judging))
+    check_names(options, [*names_of(Preparation, Execution), *PROFILE_PROTOCOL, *PROFILE_JUDGING])
     session, settings = Session(pick(Execution, options)), settings_from(options)
     protocol, damage = pick(Protocol, options), _shares(levels, "--levels")
     steps = dict.fromkeys(
         (stress.label_noise, stress.attribute_noise, stress.missing_values), damage
     )
-    steps[stress.training_size] = _shares(sizes, "--sizes")
+    steps[stress.training_size] = [share for share in _shares(sizes, "--sizes") if share < 1]
     sweep = Sweep(session, {n: session.spec(line) for n, line in named_specs(classifiers).items()})
     given = (
         Input(each, pick(Preparation, options), protocol) for each in sources.expand(data, session)
@@ -101,7 +102,7 @@ def profile(
             kind = apply.__name__
             problems.append((kind, float(apply is stress.training_size), clean.problem))
             for share in shares:
-                name = f"{clean.problem.name} ({kind.replace('_', ' ')} {share:.0%})"
+                name = f"{clean.problem.name} ({kind.replace('_', ' ')} {100 * share:g}%)"
                 problems.append((kind, share, replace(clean.problem, name=name, cells={})))
                 yield replace(
                     apply(clean, share, protocol.seed), problem=problems[-1][2], whole=None
@@ -120,7 +121,7 @@ def _shares(percentages: Any, flag: str) -> list[float]:
     try:
         shares = {above_zero(each) / 100 for each in listed(percentages) if str(each) != "0"}
         if all(0.01 <= share <= 1 for share in shares):
-            return sorted(shares - {1.0})
+            return sorted(shares)
     except ValueError:
         pass
     raise InputError(f"{flag} must be percentages from 1 to 100, such as 10,20,30.")

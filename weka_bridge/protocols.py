@@ -1,6 +1,6 @@
 """From a protocol's options to its splits."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from weka_bridge import splits
-from weka_bridge.data.prepare import Prepared, quoted
-from weka_bridge.options import Protocol, chosen, flag
+from weka_bridge.advice import quoted
+from weka_bridge.data.prepare import Prepared
+from weka_bridge.options import Protocol, chosen, flag, pick
 from weka_bridge.splits import Split
 from weka_metrics.arrays import Ints
 from weka_metrics.errors import InputError
@@ -65,6 +66,21 @@ def kind_of(protocol: Protocol) -> str:
     if protocol.preserve_order and protocol.repeats > 1:
         raise InputError("--repeats cannot be combined with --preserve-order: all would be alike.")
     return kind
+
+
+def is_seeded(protocol: Protocol) -> bool:
+    return kind_of(protocol) not in ("test", "training_set", "cv") and not protocol.preserve_order
+
+
+def on_top_of(general: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
+    """Protocol options, where `own` may name another way of splitting than `general` does."""
+    kind = next((name for name in _KINDS if name in chosen(pick(Protocol, own))), None)
+    if kind is None:
+        return {**general, **own}
+    unfit = {*_KINDS, *_MODIFIERS} - {*_KINDS[kind]}
+    if not is_seeded(pick(Protocol, own)):
+        unfit.add("seed")
+    return {name: value for name, value in general.items() if name not in unfit} | dict(own)
 
 
 def designs(protocol: Protocol, train: Prepared, all_rows: int, name: str) -> list[Design]:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from weka_bridge import runfile
+from weka_bridge import outputs, runfile
 from weka_bridge.files import Pathish, staged, write
 from weka_bridge.options import Judging, check_names, chosen, names_of, pick, several
 from weka_metrics import cautions
@@ -32,7 +33,9 @@ FIGURES = ("confusion", "mcnemar", "roc", "pr", "cd")
 
 def settings_from(options: dict[str, Any], base: Settings | None = None) -> Settings:
     """The analysis options among these, on top of a base."""
-    given, base = chosen(pick(Judging, options)), base or Settings()
+    defaults, base = Settings(), base or Settings()
+    given = {name: getattr(defaults, name) for name in names_of(Judging) if name in options}
+    given |= chosen(pick(Judging, options))
     if "positive" in given:
         base = replace(base, positives={})
     return replace(base, **given)
@@ -44,14 +47,23 @@ class Result:
     Nothing here needs Java. Printing a result shows its summary.
     """
 
-    def __init__(self, run: Run, settings: Settings | None = None) -> None:
+    def __init__(
+        self, run: Run, settings: Settings | None = None, inputs: Iterable[Path] = ()
+    ) -> None:
         self.run = run
         self.analysis = Analysis(run, settings or Settings())
+        self._inputs = frozenset(inputs)
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return Result, (self.run, self.analysis.settings, self._inputs)
 
     def using(self, **options: Any) -> Result:
-        """The same run under other analysis options, such as `alpha=0.01` or `positive="bad"`."""
+        """The same run under other analysis options, such as `alpha=0.01` or `positive="bad"`.
+
+        None puts an option back to its default.
+        """
         check_names(options, names_of(Judging))
-        return Result(self.run, settings_from(options, self.analysis.settings))
+        return Result(self.run, settings_from(options, self.analysis.settings), self._inputs)
 
     @property
     def notes(self) -> list[str]:
@@ -148,6 +160,10 @@ class Result:
         from weka_plugins import figures, rank_diagram
 
         kind = choose(kind, FIGURES, "figure")
+        if classifier is not None and kind != "confusion":
+            raise InputError(f"The {kind} figure shows every classifier, so name none.")
+        if dataset is not None and kind == "cd":
+            raise InputError("The cd figure is of all data sets, so name none.")
         if kind == "cd":
             return rank_diagram.critical_difference(self.analysis)
         problem = self.run.problem(dataset)
@@ -165,22 +181,34 @@ class Result:
         """Write `run.zip` and `report.html` into a folder. An earlier run is replaced whole."""
         from weka_plugins.page import report_page
 
-        page = report_page(self.analysis)
-        with staged(Path(folder, "report.html")) as scratch:
-            scratch.write_bytes(page.encode())
-            with staged(Path(folder, runfile.FILE_NAME)) as archive:
-                runfile.write_run(archive, self.run, self.analysis.settings)
+        archive, page = runfile.files_in(Path(folder).expanduser())
+        outputs.check(archive, self._inputs)
+        content = report_page(self.analysis).encode()
+        with (
+            staged(self._output(page)) as new_page,
+            staged(archive) as new_archive,
+        ):
+            new_page.write_bytes(content)
+            runfile.write_run(new_archive, self.run, self.analysis.settings)
 
     def save_predictions(self, path: Pathish) -> None:
         """Write the table of `predictions()` as CSV, which `score` reads back."""
-        with staged(Path(path)) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        with (
+            staged(self._output(path)) as scratch,
+            scratch.open("w", encoding="utf-8", newline="") as file,
+        ):
             file.writelines(prediction_table.csv_parts(self.run))
 
     def save_experimenter(self, path: Pathish) -> None:
         """Write each split's scores as ARFF for the Analyse tab of Weka's Experimenter."""
         from weka_plugins.experimenter import results_arff
 
-        write(path, results_arff(self.analysis))
+        write(self._output(path), results_arff(self.analysis))
+
+    def _output(self, path: Pathish) -> Path:
+        target = runfile.apart_from_runs(Path(path).expanduser())
+        outputs.check(target, self._inputs)
+        return target
 
     def _overview(self) -> list[Block]:
         readings = [Paragraph(f"{p.name}: {p.reading}") for p in self.run.problems]
@@ -198,4 +226,5 @@ class Result:
 
 def load(path: Pathish) -> Result:
     """Open a run that `save` or `--out` wrote. No Java is needed."""
-    return Result(*runfile.read_run(Path(path).expanduser()))
+    run, settings = runfile.read_run(Path(path).expanduser())
+    return Result(run, settings, (Path(str(p.facts.get("source"))) for p in run.problems))

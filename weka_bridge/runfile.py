@@ -3,14 +3,17 @@
 import io
 import json
 import zipfile
-import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from weka_bridge import limits, outputs
+from weka_bridge.data.text import ARCHIVE_ERRORS
+from weka_bridge.runcheck import check_manifest, check_run, checked
 from weka_bridge.spool import Spool
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import Predictions
@@ -19,10 +22,12 @@ from weka_metrics.settings import Settings
 
 FILE_NAME = "run.zip"
 FORMAT, VERSION = "weka-bridge run", 2
+_MALFORMED = (LookupError, TypeError, ValueError, AttributeError, SyntaxError, MemoryError)
 _ARRAYS = (
     *("actual", "predicted", "row", "fold", "weight"),
     *("probabilities", "train_totals", "train_sizes", "cost"),
 )
+_PAGE_MARKS = (b'<section id="verdicts">', b"<h2>To repeat this run</h2>")
 _PROBLEM_FIELDS = ("name", "protocol", "tested", "group", "reading", "facts")
 
 
@@ -32,8 +37,27 @@ def is_run(path: Path) -> bool:
         return (path / FILE_NAME).is_file()
     if not zipfile.is_zipfile(path):
         return False
-    with zipfile.ZipFile(path) as archive:
+    with suppress(*ARCHIVE_ERRORS, *_MALFORMED), zipfile.ZipFile(path) as archive:
         return "run.json" in archive.namelist()
+    return False
+
+
+def apart_from_runs(path: Path) -> Path:
+    """The path of another output, which may not replace a saved run."""
+    if path.is_file() and is_run(path):
+        raise InputError(f"{path} is a saved run. Write to another file.")
+    return path
+
+
+def files_in(folder: Path) -> tuple[Path, Path]:
+    """Where a run's archive and page go. Files of those names must be an earlier run's."""
+    archive, page = folder / FILE_NAME, folder / "report.html"
+    foreign = [archive] if archive.is_file() and not is_run(archive) else []
+    if page.is_file() and not all(mark in page.read_bytes() for mark in _PAGE_MARKS):
+        foreign.append(page)
+    if foreign:
+        raise InputError(f"{foreign[0]} is not a saved run's. Move it, or save to another folder.")
+    return archive, page
 
 
 def write_run(path: Path, run: Run, settings: Settings) -> None:
@@ -79,10 +103,13 @@ def _write_arrays(archive: zipfile.ZipFile, folder: str, predictions: Prediction
 
 def read_run(path: Path) -> tuple[Run, Settings]:
     """Read a run whole, so that it does not depend on the file afterwards."""
+    outputs.reading(path / FILE_NAME if path.is_dir() else path)
     if not path.exists():
         raise InputError(f"There is no saved run {path}. `--out {path}` would save one.")
     try:
         with zipfile.ZipFile(path / FILE_NAME if path.is_dir() else path) as archive:
+            for member in archive.infolist():
+                limits.check(str(path), member.file_size, limits.FILE_BYTES, "bytes in one array")
             manifest, spool = json.loads(archive.read("run.json")), Spool()
             if manifest["format"] != FORMAT or manifest["version"] not in (1, VERSION):
                 raise InputError(
@@ -91,6 +118,7 @@ def read_run(path: Path) -> tuple[Run, Settings]:
                 )
             if manifest["version"] == 1:
                 manifest = _from_version_1(manifest)
+            check_manifest(manifest)
             run = Run(
                 [_read_problem(archive, spool, each) for each in manifest["problems"]],
                 manifest["classifiers"],
@@ -98,18 +126,11 @@ def read_run(path: Path) -> tuple[Run, Settings]:
                 [Failure(**failure) for failure in manifest["failures"]],
                 manifest["provenance"],
             )
+            check_run(run)
             return run, Settings(**manifest["settings"])
     except InputError:
         raise
-    except (
-        OSError,
-        EOFError,
-        KeyError,
-        TypeError,
-        ValueError,
-        zlib.error,
-        zipfile.BadZipFile,
-    ) as error:
+    except (*ARCHIVE_ERRORS, *_MALFORMED) as error:
         raise InputError(f"{path} is not a saved run, or is damaged: {error}.") from None
 
 
@@ -123,7 +144,7 @@ def _read_problem(archive: zipfile.ZipFile, spool: Spool, stored: Record) -> Pro
             )
             for name in part["arrays"]
         }
-        return Predictions(labels, **arrays, tallied=part["tallied"])
+        return checked(Predictions(labels, **arrays, tallied=part["tallied"]))
 
     cells = {
         cell["classifier"]: Cell(

@@ -9,7 +9,7 @@ import numpy as np
 
 from weka_bridge.collecting import predictions
 from weka_bridge.data import sources
-from weka_bridge.data.dataset import Dataset
+from weka_bridge.data.dataset import Dataset, Kind
 from weka_bridge.data.matching import match
 from weka_bridge.data.prepare import Prepared
 from weka_bridge.data.text import read_bytes
@@ -29,8 +29,6 @@ from weka_metrics.run import Cell, Model, Problem
 
 def save(file: str, spec: Spec, data: Dataset, rows: Ints, session: Session) -> None:
     """Train on these rows, and write the model with its header."""
-    if file.lower().endswith((".xml", ".koml")):
-        raise InputError(f"-d {file}: only Weka's binary format is supported. Name it .model.")
     model = _fit(Task(spec, Split.of(rows, rows[:0]), export=True), data, session).model or b""
     write(file, gzip.compress(model) if file.endswith(".gz") else model)
 
@@ -56,7 +54,9 @@ def apply(
     names = [attribute.name for attribute in header.attributes]
     unnamed = all(each.startswith("column ") for each in names)
     table = sources.read(test, preparation, session)
-    joined = match(Prepared(header, np.arange(0), [], preparation, names, not unnamed), table)
+    forced: dict[str, Kind] = dict.fromkeys(table.select(preparation.numeric), "numeric")
+    trained = Prepared(header, np.arange(0), [], preparation, names, not unnamed, forced=forced)
+    joined = match(trained, table)
     rows = np.arange(len(joined.data))
     split, reading = (
         Split.of(rows[:0], rows),

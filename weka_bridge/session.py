@@ -23,7 +23,11 @@ class Session:
 
     def __init__(self, execution: Execution | None = None, folder: Path | None = None) -> None:
         self.execution = execution or Execution()
+        if self.execution.jobs and self.execution.scheduler is not None:
+            raise InputError("--jobs has no use with --scheduler: each worker has its own threads.")
         self.folder = folder or Path()
+        self.notes: list[str] = []
+        """On the run as a whole."""
         self.cache = Cache(enabled=self.execution.cache)
         self.setup = Setup.find(self.folder.absolute(), self.execution.jars, self.execution.heap)
 

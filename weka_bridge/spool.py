@@ -1,11 +1,12 @@
 """Room for a sweep's data and predictions: in memory while small, then in a nameless file."""
 
+import mmap
 import pickle
 import tempfile
 import threading
 import weakref
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar, overload
+from typing import IO, Any, TypeVar, overload
 
 from weka_metrics.errors import WekaBridgeError
 
@@ -14,31 +15,49 @@ IN_MEMORY_BYTES = 64 * 2**20
 
 
 class Spool:
-    """Holds values for this process alone; nothing in it outlives the result that uses it."""
+    """Holds values for the result that uses it. Only its own process adds to it."""
 
     def __init__(self) -> None:
-        self._file = tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES)  # noqa: SIM115
+        self._values: list[bytes | slice] = []
+        """Each value pickled, or where it is in the file."""
+        self._in_memory = 0
+        self._file: IO[bytes] | None = None
         self._lock = threading.Lock()
-        weakref.finalize(self, self._file.close)
 
     def put(self, value: object) -> int:
         """Store a value and return its place."""
+        content = pickle.dumps(value, protocol=5)
         with self._lock:
-            place = self._file.seek(0, 2)
-            try:
-                pickle.dump(value, self._file, protocol=5)
-                self._file.flush()
-            except OSError as error:
-                raise WekaBridgeError(
-                    f"Cannot write to the temporary folder {tempfile.gettempdir()}: "
-                    f"{error.strerror}. Make room and run again; finished work is cached."
-                ) from error
-            return place
+            if self._in_memory + len(content) <= IN_MEMORY_BYTES:
+                self._in_memory += len(content)
+                self._values.append(content)
+            else:
+                self._values.append(self._write(content))
+            return len(self._values) - 1
 
     def get(self, place: int) -> Any:
-        with self._lock:
-            self._file.seek(place)
-            return pickle.load(self._file)
+        stored = self._values[place]
+        if isinstance(stored, bytes):
+            return pickle.loads(stored)
+        assert self._file is not None
+        # Forked processes share the file's offset, which a mapping does not use.
+        with mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ) as whole:
+            return pickle.loads(whole[stored])
+
+    def _write(self, content: bytes) -> slice:
+        try:
+            if self._file is None:
+                self._file = tempfile.TemporaryFile()  # noqa: SIM115
+                weakref.finalize(self, self._file.close)
+            start = self._file.seek(0, 2)
+            self._file.write(content)
+            self._file.flush()
+        except OSError as error:
+            raise WekaBridgeError(
+                f"Cannot write to the temporary folder {tempfile.gettempdir()}: "
+                f"{error.strerror}. Make room and run again; finished work is cached."
+            ) from error
+        return slice(start, start + len(content))
 
     def keep(self, values: Iterable[T]) -> "Spooled[T]":
         """Store values and return a sequence that reads them back."""

@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from weka_bridge import packages
+from weka_bridge import outputs, packages
 from weka_bridge.comparison import finish, prepare_sweep
 from weka_bridge.data import sources
 from weka_bridge.data.table import unique_names
 from weka_bridge.data.text import decode, read_bytes
-from weka_bridge.engine import Sweep
+from weka_bridge.engine import Sweep, log
 from weka_bridge.files import Pathish
 from weka_bridge.options import (
     DEFAULT_CLASSIFIERS,
@@ -25,6 +25,7 @@ from weka_bridge.options import (
     pick,
     several,
 )
+from weka_bridge.protocols import kind_of, on_top_of
 from weka_bridge.result import Result, settings_from
 from weka_bridge.session import Session
 from weka_bridge.trials import Input
@@ -45,14 +46,19 @@ def run(study: Pathish | Mapping[str, Any], *, only: Any = (), **options: Any) -
     `only` keeps the data sets with these names or groups. Any protocol, execution or analysis
     option, such as `jobs=4` or `scheduler=client`, overrides the study's own.
     """
-    return finish(*open_study(study, only, options))
+    with outputs.recording_inputs() as files:
+        sweep, settings = open_study(study, only, options)
+    return finish(sweep, settings, files)
 
 
 def plan(study: Pathish | Mapping[str, Any], *, only: Any = (), **options: Any) -> "pd.DataFrame":
-    """What `run` would do: each cell's tasks, and how many of them are already cached."""
+    """What `run` would do: each cell's tasks, and how many of them are already cached.
+
+    It installs no package.
+    """
     import pandas as pd
 
-    return pd.DataFrame(open_study(study, only, options)[0].plan())
+    return pd.DataFrame(open_study(study, only, options, install=False)[0].plan())
 
 
 def read_study(path: Path) -> Record:
@@ -65,37 +71,51 @@ def read_study(path: Path) -> Record:
 
 
 def open_study(
-    study: Pathish | Mapping[str, Any], only: Any, overrides: Mapping[str, Any]
+    study: Pathish | Mapping[str, Any], only: Any, given: Mapping[str, Any], *, install: bool = True
 ) -> tuple[Sweep, Settings]:
     """Check a study, install the packages that it lacks, and read its data."""
     if isinstance(study, Mapping):
         content, folder = study, Path()
     else:
-        content, folder = read_study(Path(study)), Path(study).parent
+        content, folder = read_study(Path(study).expanduser()), Path(study).expanduser().parent
     check_names(content, ["datasets", "classifiers", "packages", *_SECTIONS], " in the study")
-    check_names(overrides, names_of(*_SECTIONS.values()))
-    options: Record = {}
+    check_names(given, names_of(*_SECTIONS.values()))
+    own: Record = {}
     for section, kind in _SECTIONS.items():
-        options |= _table(content.get(section, {}), names_of(kind), f"[{section}]")
-    options |= {name: value for name, value in overrides.items() if value is not None}
-    # Paths among the overrides were typed from here, not from the study's folder.
-    if overrides.get("jars"):
-        own = several(content.get("execution", {}).get("jars", []))
-        options["jars"] = [*own, *(Path(jar).absolute() for jar in several(overrides["jars"]))]
-    for name in ("test", "cost"):
-        if sources.is_path(given := overrides.get(name)) and Path(str(given)).exists():
-            options[name] = Path(str(given)).absolute()
+        own |= _table(content.get(section, {}), names_of(kind), f"[{section}]")
+    overrides = _from_here(given, own)
+    if "scheduler" in overrides:
+        own.pop("jobs", None)
+    options = on_top_of(own, overrides)
     entries = [_entry(each, "source") for each in _entries(content, "datasets", [])]
     for entry in entries:
         _table(entry, [*_DATASET_KEYS, *names_of(Preparation)], "[[datasets]]", needs="source")
     lines = _classifiers(_entries(content, "classifiers", DEFAULT_CLASSIFIERS))
-    for package in several(content.get("packages", [])):
-        packages.require(str(package), folder)
+    settings, wanted = settings_from(options), map(str, several(content.get("packages", [])))
+    lacking = [each for each in wanted if not packages.require(each, folder, install=install)]
+    for package in lacking:
+        log.warning("A run would install the package %s. Its classifiers are not checked.", package)
     session = Session(pick(Execution, options), folder)
-    inputs = [given for entry in entries for given in _inputs(entry, options, session)]
-    if overrides.get("positive") is not None:
-        inputs = [replace(given, positive=None) for given in inputs]
-    return prepare_sweep(_only(inputs, several(only)), lines, session), settings_from(options)
+    inputs = [each for entry in entries for each in _inputs(entry, options, overrides, session)]
+    for each in inputs:  # Those that --only passes over are the study's too.
+        for source in filter(
+            sources.is_path, (each.source, each.protocol.test, each.protocol.cost)
+        ):
+            outputs.reading(session.path(str(source)))
+    chosen = _only(inputs, [*map(str, several(only))])
+    return prepare_sweep(chosen, lines, session, lacks_packages=bool(lacking)), settings
+
+
+def _from_here(given: Mapping[str, Any], own: Record) -> Record:
+    """The overrides. Paths among them were typed from here, not from the study's folder."""
+    overrides = {name: value for name, value in given.items() if value is not None}
+    if "jars" in overrides:
+        typed = (Path(jar).expanduser().absolute() for jar in several(overrides["jars"]))
+        overrides["jars"] = [*several(own.get("jars", [])), *typed]
+    for name in ("test", "cost"):
+        if sources.is_path(path := overrides.get(name)) and Path(str(path)).exists():
+            overrides[name] = Path(str(path)).absolute()
+    return overrides
 
 
 def _table(given: Any, known: Sequence[str], where: str, needs: str | None = None) -> Record:
@@ -118,16 +138,24 @@ def _entry(given: Any, main_key: str) -> Mapping[str, Any]:
     return given if isinstance(given, Mapping) else {main_key: given}
 
 
-def _inputs(entry: Mapping[str, Any], options: Record, session: Session) -> Iterator[Input]:
+def _inputs(
+    entry: Mapping[str, Any], options: Record, overrides: Record, session: Session
+) -> Iterator[Input]:
+    """A data set's own options win over the study's, and the overrides over both."""
     own = _table(entry.get("protocol", {}), names_of(Protocol), "a data set's protocol")
+    try:
+        protocol = pick(Protocol, on_top_of(options, own) | overrides)
+        kind_of(protocol)
+    except InputError as error:
+        raise InputError(f"{entry.get('name', entry['source'])}: {error}") from None
     template = Input(
         None,
         pick(Preparation, entry),
-        pick(Protocol, options | own),
+        protocol,
         str(entry["name"]) if "name" in entry else None,
         str(entry.get("group", "")),
         str(entry.get("about", "")),
-        pick(Judging, entry).positive,
+        None if "positive" in overrides else pick(Judging, entry).positive,
     )
     return (replace(template, source=each) for each in sources.expand(entry["source"], session))
 

@@ -6,15 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from weka_bridge.advice import pasted
 from weka_bridge.cache import Entry
 from weka_bridge.data import sources
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.data.matching import match
 from weka_bridge.data.origin import origin
 from weka_bridge.data.prepare import Prepared, prepare
+from weka_bridge.data.table import LAYOUT_OPTIONS, Table
 from weka_bridge.data.text import decode, read_bytes
 from weka_bridge.leaks import is_training_set, leak_note
-from weka_bridge.options import Preparation, Protocol, chosen
+from weka_bridge.options import Preparation, Protocol, chosen, flag
 from weka_bridge.protocols import Design, designs
 from weka_bridge.session import Session
 from weka_bridge.splits import Split
@@ -36,6 +38,8 @@ class Input:
     about: str = ""
     """The preparation in words."""
     positive: str | None = None
+    among_others: bool = False
+    """Its options are for other sources too, so that one of no use here is not a mistake."""
 
 
 @dataclass(eq=False)
@@ -52,6 +56,8 @@ class Trial:
     """All training rows, tested on themselves."""
     cost: Floats | None = None
     notes: list[str] = field(default_factory=list)
+    ordered: bool = True
+    """Whether the order of the classes is declared, as a cost matrix needs."""
 
 
 def build_trials(given: Input, session: Session) -> Iterator[Trial]:
@@ -66,8 +72,10 @@ def build_trials(given: Input, session: Session) -> Iterator[Trial]:
         train.rows,
     )
     notes, reading, tested = train.notes, train.reading, actual
+    tables = [table]
     if protocol.test is not None:
-        joined = match(train, sources.read(protocol.test, _for_test(given.preparation), session))
+        tables.append(sources.read(protocol.test, _for_test(given.preparation), session))
+        joined = match(train, tables[-1])
         data, labels, actual = joined.data, joined.labels, joined.actual
         tested = actual[len(rows) :]
         rows = np.concatenate([rows, np.arange(len(tested))])
@@ -77,6 +85,9 @@ def build_trials(given: Input, session: Session) -> Iterator[Trial]:
             f"{unlabelled} of {len(tested)} rows have no class. They get predictions but are not "
             "scored, except that Weka's own report counts them as negatives in its curve areas."
         )
+    notes += _idle_options(given, tables, train)
+    if protocol.cost and not train.ordered:
+        raise undeclared_order(table.where, labels)
     cost = read_cost(protocol.cost, len(labels), session)[0] if protocol.cost else None
     everything, name = np.arange(len(train.data)), given.name or table.name
     whole = Split.of(everything, everything) if protocol.resubstitution else None
@@ -97,7 +108,31 @@ def build_trials(given: Input, session: Session) -> Iterator[Trial]:
             reading=reading,
             facts=_facts(given, train, data) | {"seeds": design.seeds},
         )
-        yield Trial(problem, data, actual, rows, design, whole, cost, notes + design.notes)
+        yield Trial(
+            problem, data, actual, rows, design, whole, cost, notes + design.notes, train.ordered
+        )
+
+
+def undeclared_order(where: str, labels: tuple[str, ...]) -> InputError:
+    """A cost matrix would mean something else if the rows came in another order."""
+    whole = ",".join(labels)
+    each = [
+        pasted("--labels", label)
+        for label in (labels if whole.count(",") >= len(labels) else [whole])
+    ]
+    return InputError(
+        f"{where} declares no order of its classes, and a cost matrix goes by position. Give the "
+        f"order of the matrix's rows, such as {' '.join(each)}"
+    )
+
+
+def _idle_options(given: Input, tables: list[Table], train: Prepared) -> list[str]:
+    useful = {name for table in tables for name in table.layout_options}
+    useful |= {"date_format"} if train.read_dates else set()
+    idle = {*chosen(given.preparation)} & {*LAYOUT_OPTIONS, "date_format"} - useful
+    if idle and not given.among_others:
+        raise InputError(f"{flag(min(idle))} has no use for {tables[0].where}. Leave it out.")
+    return [f"{flag(name)} has no use here." for name in sorted(idle)]
 
 
 def read_cost(file: str, classes: int, session: Session) -> tuple[Floats, str]:
@@ -109,6 +144,8 @@ def read_cost(file: str, classes: int, session: Session) -> tuple[Floats, str]:
             f"Weka cannot read the cost matrix {file}", "read_cost", text, classes
         )
         session.cache.put(key, entry := Entry({"text": shown}, matrix))
+    if not np.isfinite(entry.numbers).all():
+        raise InputError(f"{file} holds a cost that is not a finite number.")
     if len(entry.numbers) != classes:
         raise InputError(f"{file} has costs for {len(entry.numbers)} classes, not {classes}.")
     return entry.numbers, entry.facts["text"]

@@ -21,6 +21,7 @@ _CLASHES = (
     *(("split-percentage", other) for other in ("x", "T", "l")),
     *(("l", other) for other in ("t", "x", "k", "d")),
     ("no-cv", "T"),
+    ("p", "classifications"),
 )
 _NEEDS = (("preserve-order", "split-percentage"), ("distribution", "p"), ("l", "T"))
 
@@ -44,6 +45,8 @@ def parse(words: Sequence[str]) -> tuple[dict[str, str], list[str]]:
     for one, other in _NEEDS:
         if one in flags and other not in flags:
             raise InputError(f"-{one} needs -{other}.")
+    if flags.get("d", "").lower().endswith((".xml", ".koml")):
+        raise InputError(f"-d {flags['d']}: only Weka's binary format is supported. Name it .model")
     return flags, scheme
 
 

@@ -83,6 +83,8 @@ class Predictions:
             wider[:, moved[:-1]] = by_class
             return wider[:, :-1]
 
+        reordered = self.cost is not None and set(labels) == set(self.labels)
+        old = np.argsort(moved[:-1])
         return replace(
             self,
             labels=labels,
@@ -90,7 +92,7 @@ class Predictions:
             predicted=moved[self.predicted],
             probabilities=spread(self.probabilities),
             train_totals=spread(self.train_totals),
-            cost=None,
+            cost=np.asarray(self.cost)[np.ix_(old, old)] if reordered else None,
         )
 
     def labelled(self) -> Self:

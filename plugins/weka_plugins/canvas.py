@@ -6,10 +6,6 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from weka_metrics.errors import InputError
-
-IMAGE_FORMATS = ("png", "svg", "pdf")
-
 
 class _Canvas(Figure):
     def _repr_png_(self) -> bytes:
@@ -24,8 +20,6 @@ def canvas(width: float, height: float) -> tuple[Figure, Axes]:
 
 def image(figure: Figure, format: str, dpi: int = 200) -> bytes:
     """The figure as a file's content."""
-    if format not in IMAGE_FORMATS:
-        raise InputError(f"A figure cannot be saved as '{format}'. Use .png, .svg or .pdf.")
     content = io.BytesIO()
     with rc_context({"pdf.fonttype": 42}):  # Publishers refuse the default Type 3 fonts.
         figure.savefig(content, format=format, dpi=dpi, bbox_inches="tight", pad_inches=0.1)

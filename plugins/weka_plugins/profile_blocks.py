@@ -25,7 +25,7 @@ def curves(records: Sequence[Record], analysis: Analysis) -> list[Block]:
     for title, (stress, column, meaning) in panels(analysis.settings.metric).items():
         own = {(r["classifier"], r["level"]): r for r in records if r["stress"] == stress}
         tops = {
-            level: f"{r['n_train']:.0f}" if stress == "training_size" else f"{level:.0%}"
+            level: f"{r['n_train']:.0f}" if stress == "training_size" else f"{100 * level:g}%"
             for (_, level), r in own.items()
         }
         rows = [

@@ -40,7 +40,7 @@ def test_changed_files_are_noticed(tmp_path):
     for matrix, seed in (("0 1\n9 0", 0), ("0 9\n1 0", 0), ("0 9\n1 0", 1)):
         costs.write_text(f"2 2\n{matrix}\n")
         samples.frame(seed, labels=("a", "b")).to_csv(data, index=False)
-        result = wb.compare(data, spec)
+        result = wb.compare(data, spec, labels="a,b")
         seen.append((set(result.predictions()["predicted"]), result.table("models")["cached"][0]))
     assert seen == [({"b"}, False), ({"a"}, False), ({"a"}, False)]
 

@@ -126,7 +126,7 @@ def test_uci_by_id(server):
     [problem] = wb.compare("uci:7", "J48").run.problems
     assert (problem.name, problem.reading) == (
         "Tiles",
-        "60 rows, 3 attributes, class 'grade' with 3 labels",
+        "60 rows, 3 attributes, class 'grade' with 3 labels: low, mid, high",
     )
     for number, message in ((8, "no standard CSV"), (9, "No such set")):
         with pytest.raises(wb.InputError, match=message):
@@ -164,7 +164,8 @@ def test_openml_suite_with_a_busy_server_and_each_error(server):
         "/m.arff": lambda reply: reply.send(200, gzip.compress(arff), Content_Encoding="gzip"),
     }
     result = wb.compare("openml:cc18", "J48")
-    assert result.run.problems[0].reading == "90 rows, 1 attribute, class 'colour' with 15 labels"
+    assert result.run.problems[0].reading.startswith("90 rows, 1 attribute, class 'colour' with 15")
+    assert any("the folds are Weka's and not the suite's" in note for note in result.notes)
     causes = [
         "111: Unknown dataset",
         "112: No access",
@@ -175,3 +176,67 @@ def test_openml_suite_with_a_busy_server_and_each_error(server):
     assert [cause in f.cause for cause, f in zip(causes, result.failures, strict=True)] == [
         True
     ] * 5
+
+
+def cut(reply):
+    reply.send(200, b"aard", Content_Length=4000)
+
+
+@pytest.mark.parametrize("fault", [(500, b""), (502, b"<html>"), cut, b"garbled"])
+def test_a_passing_fault_is_tried_again(server, zoo, fault):
+    server.replies[LEGACY] = [fault, zoo]
+    assert len(uci.read_uci("zoo")) == 101
+
+
+def describe_uci(server, frame, roles):
+    variables = [{"name": n, "role": roles.get(n, "Feature"), "type": "Categorical"} for n in roles]
+    about = {"name": "Tiles", "data_url": f"{server.url}/7.csv", "variables": variables}
+    server.replies["/api/dataset?id=7"] = json.dumps({"status": 200, "data": about}).encode()
+    server.replies["/7.csv"] = frame.to_csv(index=False).encode()
+
+
+def test_uci_labels_that_end_in_a_dot_and_columns_with_no_role(server):
+    frame = samples.frame()
+    frame.loc[40:, "grade"] += "."
+    describe_uci(server, frame, {"stuff": "Feature", "grade": "Target"})
+    result = wb.compare("uci:7", "J48")
+    assert result.run.problems[0].reading.endswith(
+        "1 attribute, class 'grade' with 3 labels: low, mid, high"
+    )
+    assert "without the full stop" in result.notes[0]
+
+
+def test_a_set_with_no_target_stops_until_it_is_refreshed(server, cli):
+    describe_uci(server, samples.frame(), {"stuff": "Feature", "grade": "Feature"})
+    assert "does not say which is its class. Use --class grade" in cli("compare", "uci:7").err
+    assert cli("compare", "uci:7", "--class", "grade", "-W", "J48").status == 0
+    describe_uci(server, samples.frame(), {"stuff": "Feature", "grade": "Target"})
+    assert cli("compare", "uci:7").status == 2
+    assert cli("datasets", "--fetch", "uci:7", "--refresh").status == 0
+    assert cli("compare", "uci:7", "-W", "J48").status == 0
+
+
+def describe_openml(server, **about):
+    server.replies["/api/v1/json/data/1"] = json.dumps({"data_set_description": about}).encode()
+
+
+def test_openml_status_targets_and_parquet(server):
+    server.replies["/1.pq"] = samples.frame().to_parquet()
+    about = {"url": f"{server.url}/gone.arff", "parquet_url": f"{server.url}/1.pq"}
+    describe_openml(server, **about, status="deactivated", default_target_attribute="grade,stuff")
+    for target in (None, "stuff"):
+        result = wb.compare("openml:1", "J48", target=target)
+        assert f"2 attributes, class '{target or 'grade'}'" in result.run.problems[0].reading
+        assert "several targets" in result.notes[0] and "'deactivated'" in result.notes[1]
+    assert server.asked.count("/gone.arff") == 1
+
+
+def test_a_stale_description_is_fetched_again(server):
+    arff = samples.messy_arff(1).encode()
+    about = {"url": f"{server.url}/m.arff", "default_target_attribute": "kind"}
+    server.replies["/m.arff"] = arff
+    describe_openml(server, **about, md5_checksum="0" * 32)
+    with pytest.raises(wb.InputError, match="wrong checksum"):
+        wb.compare("openml:1", "J48")
+    describe_openml(server, **about, md5_checksum=hashlib.md5(arff).hexdigest())
+    assert not wb.compare("openml:1", "J48").failures

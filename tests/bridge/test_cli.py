@@ -37,8 +37,15 @@ from weka_plugins import views
         ("compare iris --positive yes", "no class label 'yes'"),
         ("compare iris --table socres", "Did you mean scores"),
         ("compare iris --nonsense", "unrecognized"),
+        ("compare iris -x 3 -x 5", "-x is given twice"),
+        ("compare iris --ignore 1 --keep 1", "both in --ignore and in --keep"),
+        ("compare iris --nominal 1-2 --numeric 2", "both --nominal and --numeric"),
+        ("compare iris -c 5 --ignore 5", "both the class and in --ignore"),
+        ("compare iris --merge a=Iris-setosa --merge b=Iris-setosa", "into one class"),
+        ("compare iris --training-set --seed 2", "--seed has no use"),
+        ("compare iris --labels Iris-setosa,Iris-virginica", "lacks 'Iris-versicolor'"),
         ("compare empty.csv --predictions empty.csv", "also an input"),
-        ("compare iris --out empty.csv", "it is a file"),
+        ("compare iris --out empty.csv", "is a file, not a folder"),
         ("evaluate J48 -t iris -threshold-file x", "-threshold-file is not supported"),
         ("evaluate J48 -t iris -classifications XML", "XML is not supported"),
         ("evaluate J48 -t iris -distribution", "needs -p"),
@@ -75,7 +82,10 @@ def test_text_has_scores_arrows_and_a_verdict(cli):
         "NaiveBayes has the highest accuracy (75.40%). "
         "Significant: NaiveBayes beats J48 by 4.90 points (95% interval 1." in text
     )
-    assert outcome.err == "credit-g: 1000 rows, 20 attributes, class 'class' with 2 labels\n"
+    assert (
+        outcome.err
+        == "credit-g: 1000 rows, 20 attributes, class 'class' with 2 labels: good, bad\n"
+    )
 
 
 def test_json_and_csv_agree_with_the_frames(cli, iris):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import weka_bridge as wb
+from weka_bridge.advice import pasted
 
 CLEAN = [93.33, 96.67, 93.33, 93.33, 93.33]
 
@@ -49,13 +50,13 @@ def test_gives_the_clean_figures(run, file):
     ],
 )
 def test_labels_are_the_users_own(run, file, labels):
-    assert run(file, "J48").run.problems[0].labels == labels
+    assert run(file, "J48", nominal="grade").run.problems[0].labels == labels
 
 
 @pytest.mark.parametrize("folder", ["integer-class", "na-as-label"])
 def test_other_labels_give_wekas_figures_for_them(run, weka, shared, tmp_path, folder):
     """The clean figures, but for JRip, which seeds itself from a row's text, label included."""
-    result = run(f"{folder}/data.csv")
+    result = run(f"{folder}/data.csv", nominal="grade")
     rows = (shared / "inputs" / folder / "data.csv").read_text().partition("\n")[2]
     (declared := tmp_path / "declared.arff").write_text(
         "@relation r\n@attribute width numeric\n@attribute depth numeric\n"
@@ -105,7 +106,7 @@ def test_test_set_is_matched_by_name(run, folder, train, test, accuracy):
 def test_row_counter_is_left_out(run, file, column):
     result = run(f"index-leak/{file}", "J48")
     assert accuracies(result) == accuracies(run("index-leak/noindex.csv", "J48")) == [31.67]
-    assert noted(result, "row counter", f"--keep '{column}'")
+    assert noted(result, "row counter", pasted("--keep", column))
     assert accuracies(run(f"index-leak/{file}", "J48", keep=column)) == [96.67]
 
 
@@ -117,7 +118,7 @@ def test_row_counter_in_arff_is_kept_with_a_note(shared, tmp_path):
     )
     result = wb.compare(file, "J48")
     assert accuracies(result) == [96.67]
-    assert noted(result, "row counter", "--ignore 'id'")
+    assert noted(result, "row counter", "--ignore id")
 
 
 def test_string_attribute_is_named(run):

@@ -169,6 +169,31 @@ def test_a_package_voids_only_the_cache_of_those_that_use_it(jar, tmp_path, empt
     assert cached() == [True, False]
 
 
+def test_a_package_that_weka_cannot_load_says_so(jar, tmp_path, empty_cache, cli):
+    refused = cli("packages", "install", package(tmp_path, jar(0), depends="weka (>=9.9.9)"))
+    assert (refused.status, "cannot load it. It needs weka (>=9.9.9)" in refused.err) == (2, True)
+    assert "Weka cannot load it" in cli("packages").out
+
+
+def test_a_dry_run_installs_nothing(jar, tmp_path, empty_cache, cli):
+    package(tmp_path, jar(0))
+    (study := tmp_path / "study.toml").write_text(
+        'datasets = "iris"\nclassifiers = ["J48", "Always"]\npackages = ["always.zip", "far"]'
+    )
+    planned = cli("run", study, "--dry-run")
+    assert "20 tasks" in planned.out and planned.err.count("would install") == 2
+    assert not list(empty_cache.glob("wekafiles/packages/*"))
+
+
+def test_a_jar_that_could_never_take_effect_is_refused(tmp_path):
+    (tmp_path / "patched.jar").write_bytes(
+        loopback.zipped({"weka/classifiers/trees/J48.class": "x"})
+    )
+    for given in (weka_jars()[0], tmp_path / "patched.jar"):
+        with pytest.raises(wb.InputError, match="holds classes of Weka itself"):
+            wb.compare("iris", "J48", jars=given)
+
+
 def test_package_from_a_zip_in_a_study(jar, tmp_path, empty_cache, cli):
     (tmp_path / "always.zip").write_bytes(
         loopback.zipped({"Description.props": description(), "always.jar": jar(2)})
@@ -204,10 +229,13 @@ def test_package_by_name_through_wekas_manager(jar, empty_cache, cli, monkeypatc
             {"Description.props": about, "always.jar": jar(0)}
         )
         # The manager also asks Waikato for a mirror. A proxy keeps that request on this machine.
-        proxy = f"-Dhttps.proxyHost=127.0.0.1 -Dhttps.proxyPort={server.server_port}"
+        monkeypatch.setenv("http_proxy", server.url)
+        monkeypatch.setenv("https_proxy", f"http://me:s3cret%20word@127.0.0.1:{server.server_port}")
         monkeypatch.setenv(
-            "JAVA_TOOL_OPTIONS", f"{proxy} -Dweka.core.wekaPackageRepositoryURL={server.url}"
+            "JAVA_TOOL_OPTIONS", f"-Dweka.core.wekaPackageRepositoryURL={server.url}"
         )
         assert cli("packages", "install", "always").status == 0
-        assert cli("packages", "install", "never").status == 2
+        refused = cli("packages", "install", "never")
+        assert f"{server.url}/always.zip" in server.asked  # Only a proxy is asked for a whole URL.
+        assert (refused.status, "s3cret" in refused.err) == (2, False)
     assert answers(wb.compare("iris", "Always")) == {"Iris-setosa"}

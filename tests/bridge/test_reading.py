@@ -72,6 +72,8 @@ SAME = {
     "comments": f"# tiles\n# width, depth\n{CLEAN}",
     "column groups": f"Size,,Kind,\n{CLEAN}",
     "total row": f"{CLEAN}Total,300.5,,\n",
+    "units": f"{HEAD}\ncm,[cm],,\n{BODY}",
+    "some full stops": CLEAN.replace("grün\n", "grün.\n", 3).replace("grün.", "grün", 1),
     "header twice": CLEAN.replace("\n", f"\n{HEAD}\n", 1),
     "no header": BODY,
     "trailing separator": CLEAN.replace("\n", ",\n"),
@@ -127,7 +129,7 @@ AMBIGUOUS = [
         {"missing": "about 7"},
         0.5,
     ),
-    (f"{HEAD}\ncm,cm,,\n{BODY}", "--skip-lines 2", {"skip_lines": "2"}, FRAME["width"][0]),
+    (f"{HEAD}\ncm,1,,\n{BODY}", "--skip-lines 2", {"skip_lines": "2"}, FRAME["width"][0]),
     (with_column(["Yes", *["yes", "no"] * 30]), "'Yes' looks like a slip", {"fold_case": True}, 0),
     (
         "400,500,kind\n" + "1.5,2.5,a\n2.5,1.5,b\n" * 9,
@@ -211,7 +213,7 @@ def test_whole_number_labels(read):
 
 
 def test_continuous_target_needs_bins():
-    with pytest.raises(wb.InputError, match="--bins N"):
+    with pytest.raises(wb.InputError, match="--bins 3"):
         prepared(FRAME, target="depth")
     assert np.bincount(prepared(FRAME, target=2, bins=3).data.classes).tolist() == [20, 20, 20]
 

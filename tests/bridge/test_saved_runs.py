@@ -1,4 +1,6 @@
 import json
+import multiprocessing
+import os
 import pickle
 import zipfile
 from pathlib import Path
@@ -7,6 +9,7 @@ import pytest
 
 import loopback
 import weka_bridge as wb
+from weka_bridge import spool
 
 
 def test_round_trip(arffs, tmp_path):
@@ -17,10 +20,11 @@ def test_round_trip(arffs, tmp_path):
     result.save(tmp_path / "run")
     loaded = wb.load(tmp_path / "run")
     loaded.save(tmp_path / "run")
+    assert repr(loaded) == repr(result)
     for copy in (
         loaded,
         wb.load(tmp_path / "run" / "run.zip"),
-        pickle.loads(pickle.dumps(loaded.using())),
+        pickle.loads(pickle.dumps(loaded)),
     ):
         assert copy.render("json", ["models"]) == result.render("json", ["models"])
         assert copy.predictions().equals(result.predictions())
@@ -30,6 +34,21 @@ def test_round_trip(arffs, tmp_path):
         "report.html",
         "run.zip",
     ]
+
+
+def test_forked_processes_read_their_own_predictions(monkeypatch):
+    monkeypatch.setattr(spool, "IN_MEMORY_BYTES", 0)
+    cell = wb.compare("iris", "J48", repeats=20).run.problems[0].cells["J48"]
+    rows = [p.row.tobytes() for p in cell.repeats]
+
+    def read():
+        os._exit(any([p.row.tobytes() for p in cell.repeats] != rows for _ in range(200)))
+
+    readers = [multiprocessing.get_context("fork").Process(target=read) for _ in range(3)]
+    for act in ("start", "join"):
+        for reader in readers:
+            getattr(reader, act)()
+    assert [reader.exitcode for reader in readers] == [0, 0, 0]
 
 
 def test_version_1_still_opens():

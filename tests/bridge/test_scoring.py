@@ -42,8 +42,9 @@ def test_plain_table(tmp_path):
         assert result.scores()["rmse"].isna().all()
     with pytest.raises(wb.InputError, match="--class"):
         wb.score(PLAIN.rename(columns={"truth": "species"}))
-    with pytest.raises(wb.InputError, match="--ignore 'score'"):
+    with pytest.raises(wb.InputError, match="--ignore score"):
         wb.score(PLAIN.assign(score=0.25))
+    assert wb.score(PLAIN.assign(score=0.25), keep="score").scores()["accuracy"][2] == 0
     with pytest.raises(wb.InputError, match="same row twice"):
         wb.score(pd.concat([PLAIN.assign(row=range(6))] * 2))
 
@@ -166,3 +167,55 @@ def test_wekas_output_with_labels_that_end_in_a_number(tmp_path):
     for flags in ([], ["-distribution"]):
         (tmp_path / "out.txt").write_text(wb.evaluate(["J48", "-t", data, "-p", "1", *flags]))
         assert wb.score(tmp_path / "out.txt").run.problems[0].labels == ("stage 1", "stage 2")
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "why"),
+    [
+        ("iris", {"training_set": True}, "only one of J48 and IBk was tested on its training rows"),
+        ("iris", {"leave_one_out": True}, "ran under 10-fold cross-validation, seed 1 and leave"),
+        ("iris", {"seed": 2}, "seed 1 and 10-fold cross-validation, seed 2"),
+        ("other", {}, "ran on different data of the same name"),
+    ],
+)
+def test_unlike_runs_are_never_tested_as_alike(data, options, why):
+    if data == "other":
+        labels = np.repeat(["Iris-setosa", "Iris-versicolor", "Iris-virginica"], 50)
+        data = {"iris": samples.frame(rows=150).assign(grade=labels)}
+    one, other = wb.compare("iris", "J48"), wb.compare(data, "IBk", **options)
+    for runs in ([one, other], [other, one]):
+        result = wb.score(runs)
+        assert result.verdicts().empty and "No verdict" in result.render()
+    assert any(why in note for note in wb.score([one, other]).notes)
+
+
+def test_joined_runs_keep_failures_notes_weights_and_costs(arffs, tmp_path):
+    (cost := tmp_path / "c.cost").write_text("4 4\n" + "0 1 2 3\n" * 4)
+    ours = wb.compare(arffs["weighted"], ["J48", "KStar"], cost=cost, resubstitution=True)
+    copy = ours.predictions()[["row", "actual", "predicted"]].rename(columns={"predicted": "copy"})
+    joined = wb.score([ours, copy])
+    assert joined.failures == ours.failures != []
+    assert set(ours.run.notes) < set(joined.notes)
+    assert joined.scores()[["accuracy", "total_cost"]].round(9).nunique().tolist() == [1, 1]
+    assert (
+        joined.scores()["resubstitution_accuracy"][0] == ours.scores()["resubstitution_accuracy"][0]
+    )
+    fewer = wb.compare(arffs["weighted"], "J48", ignore="x")
+    assert wb.score([ours, fewer]).verdicts()["p"].notna().all()
+
+
+def test_na_among_true_classes_is_not_guessed():
+    table = pd.DataFrame({"actual": ["yes", "no", "NA"] * 5, "a": ["yes", "no", "no"] * 5})
+    with pytest.raises(wb.InputError, match="--missing NA or --nominal actual"):
+        wb.score(table)
+    assert wb.score(table, missing="NA").scores()[["n", "accuracy"]].iloc[0].tolist() == [10, 1]
+    assert wb.score(table, nominal="actual").scores()["k"][0] == 3
+
+
+@pytest.mark.parametrize("kept", ["repeat < 3", "repeat == 1", "fold == 1", "repeat + fold != 3"])
+def test_any_subset_of_five_by_two_predictions_is_scored(kept):
+    result = wb.score(
+        wb.compare("credit-g", ["ZeroR", "OneR"], five_by_two=True).predictions().query(kept)
+    )
+    assert len(result.verdicts()) == 1
+    assert "Exactly the table" in result.render(tables=["experimenter", "intervals"])

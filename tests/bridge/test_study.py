@@ -78,3 +78,14 @@ def test_mistakes_are_named(tmp_path, text, message):
     (tmp_path / "study.toml").write_text(text)
     with pytest.raises(wb.InputError, match=message):
         wb.run(tmp_path / "study.toml")
+
+
+def test_overrides_win_over_a_data_sets_own_protocol_or_are_refused():
+    own = [{"source": "iris", "protocol": {"folds": 3}}, {"source": "credit-g"}]
+    study = {"datasets": own, "classifiers": "ZeroR", "protocol": {"folds": 4, "repeats": 2}}
+    assert wb.plan(study)["tasks"].tolist() == [6, 8]
+    assert wb.plan(study, folds=5)["tasks"].tolist() == [10, 10]
+    own[0]["protocol"] = {"test": "iris"}
+    assert wb.plan(study)["tasks"].tolist() == [1, 8]
+    with pytest.raises(wb.InputError, match="iris: --folds cannot be combined with --test"):
+        wb.plan(study, folds=5)

@@ -71,7 +71,7 @@ def test_the_verdict_follows_metric_and_positive(shared):
 def test_the_verdict_and_the_counts_follow_costs(tmp_path):
     (cost := tmp_path / "miss.cost").write_text("2 2\n0 50\n1 0\n")
     data = [samples.frame(seed, 120, ("a", "b")).drop(columns="width") for seed in (1, 2)]
-    result = wb.compare(data, ["ZeroR", "IBk"], cost=cost)
+    result = wb.compare(data, ["ZeroR", "IBk"], cost=cost, labels="a,b")
     assert (
         result.verdicts()[["metric", "better"]].to_numpy().tolist()
         == [["average_cost", "ZeroR"]] * 2

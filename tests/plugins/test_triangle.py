@@ -73,16 +73,10 @@ def test_every_figure_in_every_format(cli, tmp_path):
         assert cli("triangle", run, "-o", tmp_path / f"t.{suffix}").status == 0
         assert (tmp_path / f"t.{suffix}").read_bytes().startswith(start)
     for kind in ("confusion", "mcnemar", "roc", "pr", "cd"):
-        words = [
-            "--figure",
-            kind,
-            "--dataset",
-            "iris",
-            "--classifier",
-            "J48",
-            "-o",
-            tmp_path / f"{kind}.png",
-        ]
+        words = ["--figure", kind, "-o", tmp_path / f"{kind}.png"]
+        words += {"cd": [], "confusion": ["--dataset", "iris", "--classifier", "J48"]}.get(
+            kind, ["--dataset", "iris"]
+        )
         assert cli("show", run, *words).status == 0
         assert (tmp_path / f"{kind}.png").stat().st_size > 5000
     roc = wb.load(run).using(positive="bad").figure("roc", dataset="credit-g").axes[0].lines[1]

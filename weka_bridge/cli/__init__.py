@@ -20,28 +20,21 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Nothing here multiplies large matrices, and starting BLAS's threads takes cores from Weka.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     atexit.register(gc.freeze)  # Python's last collection takes a tenth of a short run.
+    given = vars(build_parser().parse_args(words))
+    from weka_bridge.cli.console import say
+
     try:
-        given = vars(build_parser().parse_args(words))
         from weka_bridge.cli import commands
 
-        status = commands.dispatch(given, words)
-        sys.stdout.flush()
+        return commands.dispatch(given, words)
     except WekaBridgeError as error:
-        from weka_bridge.cli.console import say
         from weka_bridge.jvm.messages import WekaError
 
         say(f"weka-bridge: {error}")
         return 1 if isinstance(error, WekaError) else 2
     except KeyboardInterrupt:
-        print(
-            "\nweka-bridge: stopped. The same command carries on from the cache.", file=sys.stderr
-        )
+        say("weka-bridge: stopped. The same command carries on from the cache.")
         return 130
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. Python would complain again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except (OSError, MemoryError) as error:
-        print(f"weka-bridge: {str(error) or 'Python ran out of memory.'}", file=sys.stderr)
+        say(f"weka-bridge: {str(error) or 'Python ran out of memory.'}")
         return 2
-    return status

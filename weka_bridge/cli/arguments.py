@@ -7,6 +7,8 @@ from typing import Any, NoReturn
 
 from weka_bridge import __version__
 from weka_bridge.options import (
+    PROFILE_JUDGING,
+    PROFILE_PROTOCOL,
     SCORE_READING,
     Execution,
     Judging,
@@ -40,7 +42,20 @@ Weka's flags, after the classifier's name:
 The options below go before the classifier's name."""
 
 
+class _Once(argparse.Action):
+    """Stores a value. A second one is refused, where argparse would drop the first."""
+
+    def __call__(self, parser: Any, given: Any, value: Any, flag: str | None = None) -> None:
+        if flag and getattr(given, self.dest, value) != value:
+            parser.error(f"{flag} is given twice")
+        setattr(given, self.dest, value)
+
+
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.register("action", None, _Once)
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
 
@@ -140,11 +155,13 @@ def build_parser() -> argparse.ArgumentParser:
         "-o", "--output", metavar="FILE", help="draw the curves into a .png, .svg or .pdf"
     )
     _add_format(own)
-    _add_options(own, Judging, only=("metric", "positive", "beta", "top_k"))
-    _add_options(own, Protocol, Preparation, Execution)
+    _add_options(own, Judging, only=PROFILE_JUDGING)
+    _add_options(own, Protocol, only=PROFILE_PROTOCOL)
+    _add_options(own, Preparation, Execution)
 
     own = command("datasets", "List the catalogue, or fetch from it for offline work")
     own.add_argument("--fetch", nargs="*", metavar="NAME", help="these, or all the named UCI sets")
+    own.add_argument("--refresh", action="store_true", help="fetch again what is already here")
     _add_format(own)
 
     own = command("classifiers", "List Weka's classifiers, or one classifier's options")

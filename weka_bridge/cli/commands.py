@@ -2,16 +2,15 @@
 
 import logging
 import shlex
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 import weka_bridge as wb
-from weka_bridge.cli import management
+from weka_bridge import outputs, runfile
+from weka_bridge.cli import console, management
 from weka_bridge.cli.console import Console
-from weka_bridge.files import check_output
-from weka_bridge.options import listed
+from weka_bridge.options import flag, listed
 from weka_metrics.errors import InputError
 from weka_metrics.run import Record, Run
 from weka_plugins import views
@@ -31,13 +30,20 @@ class Call:
             listed(self.wanted.get("table", [])),
         )
         views.check_request(self.format, self.tables)
-        inputs = [
-            *given.get("data", []),
-            *(given.get(name) for name in ("test", "study", "cost", "saved")),
-        ]
-        for name in (*_FILE_OUTPUTS, "out"):
-            if name in self.wanted:
-                check_output(self.wanted[name], inputs, folder=name == "out")
+
+    def files(self) -> list[Path]:
+        """All that it will write."""
+        named = (self.wanted[name] for name in _FILE_OUTPUTS if name in self.wanted)
+        found = [runfile.apart_from_runs(Path(each).expanduser()) for each in named]
+        if "out" in self.wanted:
+            found += runfile.files_in(Path(self.wanted["out"]).expanduser())
+        return found
+
+    def refuse(self, others: Iterable[str], reason: str) -> None:
+        """Refuse the first of these options that was given."""
+        for name in others:
+            if name in self.wanted or name in self.options:
+                raise InputError(f"{flag(name)} has no use {reason}.")
 
     def deliver(self, result: "wb.Result", text: str | None = None) -> int:
         """Save first and print last, so that a closed pipe loses nothing."""
@@ -52,8 +58,7 @@ class Call:
                 if name in self.wanted:
                     save(self.wanted[name])
         finally:
-            sys.stdout.write(result.render(self.format, self.tables) if text is None else text)
-            sys.stdout.flush()
+            console.show(result.render(self.format, self.tables) if text is None else text)
         return self.remark(result.run, result.notes)
 
     def remark(self, run: Run, notes: list[str]) -> int:
@@ -72,9 +77,12 @@ def dispatch(given: Record, words: list[str]) -> int:
     call, log = Call(given, words), logging.getLogger("weka_bridge")
     log.handlers, log.propagate = [call.console], False
     log.setLevel(logging.INFO)
-    if name in _COMMANDS:
+    if name not in _COMMANDS:
+        return int(getattr(management, name)(call.format, **call.options))
+    if name == "show":  # A saved run is read whole, so it may be saved again in its own place.
+        call.options["saved"] = wb.load(call.options["saved"])
+    with outputs.reserved(call.files()):
         return _COMMANDS[name](call, **call.options)
-    return int(getattr(management, name)(call.format, **call.options))
 
 
 def compare(call: Call, data: list[str], **options: Any) -> int:
@@ -82,7 +90,7 @@ def compare(call: Call, data: list[str], **options: Any) -> int:
 
 
 def evaluate(_: Call, arguments: list[str], **options: Any) -> int:
-    sys.stdout.write(wb.evaluate(arguments, **options))
+    console.show(wb.evaluate(arguments, **options))
     return 0
 
 
@@ -91,7 +99,8 @@ def run(call: Call, study: str, *, dry_run: bool = False, only: Any = (), **opti
         return call.deliver(wb.run(study, only=only, **options))
     from weka_bridge.study import open_study
 
-    sweep, _ = open_study(study, only, options)
+    call.refuse(["table"], "with --dry-run")
+    sweep, _ = open_study(study, only, options, install=False)
     plan = sweep.plan()
     tasks, cached = (sum(cell[name] for cell in plan) for name in ("tasks", "cached"))
     caption = f"{tasks} tasks: {cached} cached, {tasks - cached} to run."
@@ -104,13 +113,14 @@ def reproduce(call: Call, *, print_study: bool = False, tuned: bool = False, **o
         return call.deliver(wb.reproduce(tuned=tuned, **options))
     from weka_bridge.thesis import study_text
 
-    sys.stdout.write(study_text(tuned=tuned))
+    call.refuse([*call.wanted, *(n for n in options if n != "study")], "with --print-study")
+    console.show(study_text(tuned=tuned))
     return 0
 
 
 def show(
     call: Call,
-    saved: str,
+    saved: "wb.Result",
     *,
     report: str | None = None,
     figure: str | None = None,
@@ -122,16 +132,19 @@ def show(
         raise InputError("--figure and -o FILE go together.")
     if (dataset and not (figure or report)) or (classifier and not figure):
         raise InputError("--dataset and --classifier choose what a --figure or --report is of.")
-    result = wb.load(saved).using(**options)
+    result, text = saved.using(**options), ""
+    if not (figure or report):
+        return call.deliver(call.announce(result))
+    call.refuse(["table", "format"], "with --figure or --report")
+    if report:
+        names = [dataset] if dataset else [problem.name for problem in result.run.problems]
+        text = "\n".join(result.report(report, name) for name in names)
     if figure:
         from weka_bridge.graphs import save_figure
 
         save_figure(result.figure(figure, classifier, dataset), call.wanted["output"])
-        return 0
-    if report:
-        names = [dataset] if dataset else [problem.name for problem in result.run.problems]
-        return call.deliver(result, "\n".join(result.report(report, name) for name in names))
-    return call.deliver(call.announce(result))
+    status = call.deliver(result, text)
+    return status if report else 0
 
 
 def score(call: Call, data: list[str], **options: Any) -> int:
@@ -140,6 +153,10 @@ def score(call: Call, data: list[str], **options: Any) -> int:
 
 def triangle(call: Call, data: list[str], **options: Any) -> int:
     in_browser = options.pop("open", False)
+    if Path(call.wanted["output"]).suffix.lower() in (".arff", ".csv", ".json"):
+        call.refuse(["colour", "split"], "in a file of points")
+        if "baseline" in options:
+            raise InputError("--no-baseline has no use in a file of points.")
     wb.triangle(*data, **options).save(call.wanted["output"])
     if in_browser:
         import webbrowser
@@ -150,11 +167,13 @@ def triangle(call: Call, data: list[str], **options: Any) -> int:
 
 
 def profile(call: Call, data: list[str], **options: Any) -> int:
-    curves = wb.profile(data, **options)
-    sys.stdout.write(curves.render(call.format))
-    if "output" in call.wanted:
-        from weka_bridge.graphs import save_figure
+    from weka_bridge.graphs import image_format, save_figure
 
+    if "output" in call.wanted:
+        image_format(call.wanted["output"])
+    curves = wb.profile(data, **options)
+    console.show(curves.render(call.format))
+    if "output" in call.wanted:
         save_figure(curves.figure(), call.wanted["output"])
     return call.remark(curves.result.run, curves.result.run.notes)
 

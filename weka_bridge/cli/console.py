@@ -1,13 +1,28 @@
-"""Messages on stderr."""
+"""Results on stdout and messages on stderr."""
 
 import logging
+import os
 import sys
+from typing import TextIO
 
 from weka_plugins.escaping import printable
 
 
+def show(text: str) -> None:
+    _write(sys.stdout, text)
+
+
 def say(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    _write(sys.stderr, printable(message) + "\n")
+
+
+def _write(stream: TextIO, text: str) -> None:
+    try:
+        stream.write(text)
+        stream.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. The files are still to be written.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 class Console(logging.Handler):

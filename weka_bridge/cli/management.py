@@ -1,10 +1,9 @@
 """The commands that list and manage. Each takes the output format and returns the status."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
-from weka_bridge.cli.console import say
+from weka_bridge.cli.console import say, show
 from weka_bridge.options import Execution, Preparation, pick
 from weka_metrics.errors import InputError, Unavailable
 from weka_metrics.run import Record
@@ -20,10 +19,10 @@ def print_table(format: str, name: str, records: list[Record], caption: str = ""
     rows = [[f"{v:.1f}" if isinstance(v, float) else str(v) for v in r.values()] for r in records]
     numeric = slice(numbers[0], numbers[-1] + 1) if numbers else slice(0)
     table = Table([title.capitalize() for title in header], rows, caption, numeric)
-    sys.stdout.write(views.render_table(format, name, records, [table]))
+    show(views.render_table(format, name, records, [table]))
 
 
-def datasets(format: str, fetch: list[str] | None = None) -> int:
+def datasets(format: str, fetch: list[str] | None = None, refresh: bool = False) -> int:
     from weka_bridge.data import sources
     from weka_bridge.data.uci import catalogue
     from weka_bridge.session import Session
@@ -32,6 +31,8 @@ def datasets(format: str, fetch: list[str] | None = None) -> int:
         f"uci:{name}": (entry["shape"], entry["credit"]) for name, entry in catalogue().items()
     }
     if fetch is None:
+        if refresh:
+            raise InputError("--refresh needs --fetch.")
         records = [
             {"name": name, "rows": rows, "columns": columns, "credit": credit}
             for name, ((rows, columns), credit) in (sources.BUILT_IN | named).items()
@@ -42,16 +43,19 @@ def datasets(format: str, fetch: list[str] | None = None) -> int:
         )
         print_table(format, "datasets", records, caption)
         return 0
-    session, status = Session(), 0
+    session, records, status = Session(), [], 0
     wanted = [f"uci:{name}" if name in catalogue() else name for name in fetch] or list(named)
-    for source in sources.expand(wanted, session):
+    for source in sources.expand(wanted, session, fresh=refresh):
         try:
-            say(
-                f"{source}: {len(sources.read(source, Preparation(), session))} rows, ready offline"
-            )
+            rows = len(sources.read(source, Preparation(), session, fresh=refresh))
         except Unavailable as error:
             say(f"Failed: {source}: {error}")
             status = 1
+        else:
+            say(f"{source}: {rows} rows, ready offline")
+            records.append({"name": str(source), "rows": rows})
+    if format != "text":
+        print_table(format, "datasets", records)
     return status
 
 
@@ -60,13 +64,10 @@ def classifiers(_: str, name: str | None = None, **options: Any) -> int:
 
     session = Session(pick(Execution, options))
     if name:
-        print(session.ask("Weka", "option_help", session.spec(name).scheme))
+        show(session.ask("Weka", "option_help", session.spec(name).scheme) + "\n")
     else:
-        print(
-            "\n".join(
-                n.removeprefix("weka.classifiers.") for n in session.ask("Weka", "classifiers")
-            )
-        )
+        for each in session.ask("Weka", "classifiers"):
+            show(each.removeprefix("weka.classifiers.") + "\n")
     return 0
 
 
@@ -76,9 +77,12 @@ def packages(format: str, action: str, names: list[str]) -> int:
 
     if action in ("install", "remove") and not names:
         raise InputError(f"Name the package to {action}.")
+    if len(names) > {"list": 0, "into-weka": 1, "zip": 1}.get(action, len(names)):
+        raise InputError(f"packages {action} has no use for {names[-1]}.")
     if action == "install":
-        for name in names:
-            say(f"Installed {manager.install(name)}.")
+        for name in [*map(manager.install, names)]:
+            manager.refuse_unloadable(name)
+            say(f"Installed {name}.")
     elif action == "remove":
         for name in names:
             manager.remove(name)
@@ -89,7 +93,12 @@ def packages(format: str, action: str, names: list[str]) -> int:
         write(target := names[0] if names else manager.OWN_ZIP.name, manager.OWN_ZIP.read_bytes())
         say(f"Wrote {target}. In Weka's package manager, choose File/URL.")
     else:
-        records = [{"package": name, "version": v} for name, v in manager.installed().items()]
+        versions, working = manager.installed(), manager.working()
+        records = [
+            {"package": name, "version": version}
+            | {"state": "works" if name in working else "Weka cannot load it"}
+            for name, version in versions.items()
+        ]
         print_table(format, "packages", records, "" if records else "None is installed.")
     return 0
 
@@ -97,6 +106,8 @@ def packages(format: str, action: str, names: list[str]) -> int:
 def cache(format: str, action: str, **options: bool) -> int:
     from weka_bridge import cache as store
 
+    if action != "clear" and options.get("all"):
+        raise InputError("--all goes with `cache clear`.")
     if action == "clear":
         for part in store.PARTS:
             if part != "downloads" or options.get("all"):

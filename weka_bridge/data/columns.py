@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from weka_bridge.advice import pasted, quoted
 from weka_bridge.data.dataset import Attribute, Kind
 from weka_bridge.data.dates import looks_like_date, read_dates
 from weka_bridge.data.numbers import ALWAYS_MISSING, means_no_number, number, read_numbers
@@ -24,15 +25,15 @@ class Typer:
     table: Table
     preparation: Preparation
     decimal: str
+    notes: list[str] = field(default_factory=list)
+    date_columns: list[str] = field(default_factory=list)
+    """Those whose text has been read as dates."""
 
     def typed(self, column: Column, kind: Kind | None = None) -> Column:
         """The column as this kind, or as the kind that its cells show."""
         declared = column.attribute.kind if column.attribute else None
         if declared == "relational":
-            raise InputError(
-                f"{self.table.where}: column '{column.name}' holds nested data, which cannot be "
-                f"used. Leave it out with --ignore {column.name}"
-            )
+            raise InputError(f"{self.table.where}: relational data is not supported.")
         kind = kind or declared
         if kind is None:
             return self._inferred(column)
@@ -45,7 +46,16 @@ class Typer:
             column = Column(column.name, np.array(texts, np.dtypes.StringDType())[codes])
         if kind == "date":
             return self._dates(column)
-        return self._numbers(column, self._read(column)[0])
+        if self._holds_dates(column):
+            return self._numbers(column, self._dates(column).cells)
+        values, other = self._read(column)
+        if other.any() and np.isnan(values).all():
+            row = int(other.argmax())
+            raise InputError(
+                f"{self.table.place(row, column.name)}: '{column.cells[row][:40]}' is no number, "
+                "nor is any other cell of the column."
+            )
+        return self._numbers(column, values)
 
     def like(self, column: Column, model: Attribute, *, lenient: bool) -> Column:
         """The column as a training set declares it. Unless lenient, stray text is refused."""
@@ -66,7 +76,7 @@ class Typer:
             labels = [None if text in ALWAYS_MISSING else tidy(text) for text in texts]
         labels = [None if label in self.preparation.missing else label for label in labels]
         if self.preparation.fold_case:
-            labels = [label and label.lower() for label in labels]
+            labels = [label and unicodedata.normalize("NFKC", label).lower() for label in labels]
         return column.relabelled(codes, labels, kind)
 
     def classes(self, column: Column, values: Floats) -> Column:
@@ -92,13 +102,40 @@ class Typer:
         # Labels such as 2, 4, more are few, whole, and each about as common as the next.
         continuous = len(np.unique(values[known])) > 10 and numbers > strays
         if continuous or numbers >= 9 * strays > 0:
-            self._refuse_strays(column, other)
-        given = [text for text in column.cells[:500].tolist() if not means_no_number(text)]
-        if given and sum(map(looks_like_date, given)) >= 0.9 * len(given):
+            codes, counts = np.unique(column.cells[other], return_counts=True)
+            if continuous or (values[known] % 1).any() or counts.min() < 2:
+                self._refuse_strays(column, other)
+            code = str(codes[0])
+            self.notes.append(
+                f"'{column.name}' is read as labels, since {quoted(codes.tolist())} recurs among "
+                f"its numbers. If that marks a missing value, use {pasted('--missing', code)}"
+            )
+            return self._codes(column, values, other)
+        if self._holds_dates(column):
             return self._dates(column)
-        labelled = self.labels(column)
+        labelled = self._without_full_stops(self.labels(column))
         self.refuse_slips(labelled, rarer_by=4)
         return labelled
+
+    def _codes(self, column: Column, values: Floats, other: Bools) -> Column:
+        """Labels among which, as among numbers, NA is missing."""
+        cells = np.where(np.isnan(values) & ~other, "", column.cells)
+        return self.labels(replace(column, cells=cells))
+
+    def _without_full_stops(self, column: Column) -> Column:
+        """C4.5's files end each row with a full stop, which some copies keep in part."""
+        codes, (*labels, _) = column.factorized()
+        plain = {*labels}
+        if not (stopped := [x for x in labels if x.endswith(".") and x[:-1] in plain]):
+            return column
+        self.notes.append(f"read {quoted(stopped)} in '{column.name}' without the full stop.")
+        renamed = dict(zip(stopped, (label[:-1] for label in stopped), strict=True))
+        return column.relabelled(codes, [*(renamed.get(label, label) for label in labels), None])
+
+    def _holds_dates(self, column: Column) -> bool:
+        cells = column.cells[column.cells != ""][:500].tolist()
+        given = [text for text in cells if not means_no_number(text)]
+        return bool(given) and sum(map(looks_like_date, given)) >= 0.9 * len(given)
 
     def _read(self, column: Column) -> tuple[Floats, Bools]:
         return read_numbers(column, self.decimal, self.preparation.missing)
@@ -118,6 +155,7 @@ class Typer:
     def _dates(self, column: Column) -> Column:
         codes, texts = column.factorized()
         absent = self.preparation.missing
+        self.date_columns.append(column.name)
         given = [text for text in texts if not means_no_number(text) and text not in absent]
         where = f"{self.table.where}, column '{column.name}'"
         dates = dict(
@@ -129,11 +167,12 @@ class Typer:
     def _refuse_strays(self, column: Column, other: Bools) -> None:
         if other.any():
             row = int(other.argmax())
-            skip = "" if self.table.lines is None else f" --skip-lines {self.table.lines[row]},"
+            text, lines = str(column.cells[row]), self.table.lines
+            ways = [] if lines is None else [f"--skip-lines {lines[row]}"]
+            ways += [pasted("--missing", text[:200]), pasted("--nominal", column.name)]
             raise InputError(
-                f"{self.table.place(row, column.name)}: '{column.cells[row][:40]}' stands among "
-                f"numbers. Mend it, or use{skip} --missing for that text, or "
-                "--nominal for the column."
+                f"{self.table.place(row, column.name)}: '{text[:40]}' stands among numbers. "
+                f"Mend it, or use {' or '.join(ways)}"
             )
 
     def refuse_slips(self, column: Column, *, rarer_by: float) -> None:
@@ -148,7 +187,8 @@ class Typer:
                 raise InputError(
                     f"{self.table.place(int(np.argmax(column.cells == index)), column.name)}: "
                     f"'{labels[index]}' looks like a slip for '{labels[usual]}'. Mend it, merge "
-                    f"letter cases with --fold-case, or keep both with --nominal {column.name}"
+                    "letter cases with --fold-case or keep both with "
+                    f"{pasted('--nominal', column.name)}"
                 )
 
 

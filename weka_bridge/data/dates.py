@@ -52,7 +52,7 @@ def read_dates(texts: Sequence[str], where: str, pattern: str | None) -> list[fl
                 day, month = (mark.join([*order, year]) for order in (("%d", "%m"), ("%m", "%d")))
                 raise InputError(
                     f"{where}: '{text}' could have the day or the month first. Say which with "
-                    f"--date-format {day} or {month}."
+                    f"--date-format {day} or --date-format {month}"
                 )
     return first
 

@@ -13,10 +13,11 @@ import time
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
 
-from weka_bridge import cache, limits
+from weka_bridge import cache, limits, outputs
 from weka_bridge.data.text import ARCHIVE_ERRORS, read_limited
 from weka_bridge.files import write
 from weka_metrics.errors import InputError, Unavailable
@@ -25,7 +26,12 @@ T = TypeVar("T")
 STALL_SECONDS = 30.0
 TOTAL_SECONDS = 1800.0
 BUSY_PAUSES = (2.0, 5.0, 15.0)
-_BUSY = re.compile(r"HTTP (429|503)|code 107\b")
+_BUSY = re.compile(r"HTTP (408|429|5\d\d)|code 107\b")
+_UNUSABLE = (InputError, tarfile.TarError, *ARCHIVE_ERRORS)
+
+
+class _Passing(InputError):
+    """A fault that may be gone at the next try."""
 
 
 def fetch(
@@ -35,31 +41,39 @@ def fetch(
     *,
     digest: str | None = None,
     advice: str = "",
+    fresh: bool = False,
 ) -> T:
     """What `read` makes of the file `name` in the cache, or else at the first address that works.
 
     An address may be a local path, or a zip that holds the file. `digest` is like `md5:…`.
-    Only a file that has the digest and that `read` accepts is kept.
+    Only a file that has the digest and that `read` accepts is kept. `fresh` skips the cache.
     """
     kept, troubles = cache.folder() / "downloads" / name, []
-    for address in [str(kept)] * kept.is_file() + list(addresses):
-        try:
-            remote = re.match(r"https?://", address)
-            content = _download(address) if remote else _plain_bytes(Path(address))
-            if address.endswith(".zip"):
-                content = _member(content, kept.name)
-            _verify(content, digest)
-            result = read(content)
-        except (InputError, tarfile.TarError, *ARCHIVE_ERRORS) as error:
-            troubles.append(f"{address}: {str(error).rstrip('.')}")
-            continue
+
+    def accept(address: str, content: bytes) -> T:
+        if address.endswith(".zip"):
+            content = _member(content, kept.name)
+        _verify(content, digest)
+        result = read(content)
         if address != str(kept):
             write(kept, content)
         return result
+
+    for address in [str(kept), *addresses] if kept.is_file() and not fresh else addresses:
+        try:
+            if re.match(r"https?://", address):
+                return _download(address, partial(accept, address))
+            return accept(address, _plain_bytes(Path(address)))
+        except _UNUSABLE as error:
+            troubles.append(f"{address}: {str(error).rstrip('.')}")
     raise Unavailable(
         f"Cannot get {kept.name} ({'; '.join(troubles)}). "
         f"To work offline, put the file at {kept}{advice}."
     )
+
+
+def is_kept(name: str) -> bool:
+    return (cache.folder() / "downloads" / name).is_file()
 
 
 def json_object(content: bytes) -> dict[str, Any]:
@@ -78,6 +92,7 @@ def web_address(given: object) -> str:
 
 
 def _plain_bytes(path: Path) -> bytes:
+    outputs.reading(path)
     with path.open("rb") as file:
         return read_limited(file, str(path))
 
@@ -90,15 +105,20 @@ def _verify(content: bytes, digest: str | None) -> None:
             raise InputError(f"wrong checksum, expected {algorithm} {expected} but found {found}")
 
 
-def _download(url: str) -> bytes:
+def _download(url: str, accept: Callable[[bytes], T]) -> T:
+    """Try again after a busy server, or a cut or corrupt reply. The same reply twice is final."""
+    rejected = None
     for pause in BUSY_PAUSES:
-        try:
-            return _download_once(url)
-        except InputError as error:
-            if not _BUSY.search(str(error)):
-                raise
+        with suppress(_Passing):
+            content = _download_once(url)
+            try:
+                return accept(content)
+            except _UNUSABLE:
+                if content == rejected:
+                    raise
+                rejected = content
         time.sleep(pause)
-    return _download_once(url)
+    return accept(_download_once(url))
 
 
 def _download_once(url: str) -> bytes:
@@ -116,11 +136,15 @@ def _download_once(url: str) -> bytes:
         try:
             file = pooch.retrieve(url, None, "file", scratch, downloader=downloader)
         except requests.HTTPError as error:
-            raise InputError(_refusal(error.response)) from None
+            refusal = _refusal(error.response)
+            raise (_Passing if _BUSY.search(refusal) else InputError)(refusal) from None
         except requests.RequestException as error:
             watch.check_time()
-            if isinstance(error, requests.exceptions.ChunkedEncodingError):
-                raise InputError("the reply was cut short") from None
+            if isinstance(error, requests.exceptions.ContentDecodingError):
+                raise _Passing("the reply is corrupt") from None
+            cut = isinstance(error, requests.exceptions.ChunkedEncodingError)
+            if cut or "Connection aborted" in str(error):
+                raise _Passing("the reply was cut short") from None
             stalled = "timed out" in str(error).lower()
             reason = f"no answer for {STALL_SECONDS:g} seconds" if stalled else "cannot connect"
             raise InputError(reason) from None
@@ -184,12 +208,12 @@ def members(archive: bytes, wanted: Callable[[str], bool]) -> Iterator[tuple[str
     if zipfile.is_zipfile(io.BytesIO(archive)):
         with zipfile.ZipFile(io.BytesIO(archive)) as zipped:
             for name in filter(wanted, zipped.namelist()):
-                yield name, read_limited(zipped.open(name), name)
+                yield name, read_limited(zipped.open(name), name, measure_first=True)
     else:
         with tarfile.open(fileobj=io.BytesIO(archive)) as tarred:
             for entry in tarred:
                 if entry.isfile() and wanted(entry.name) and (file := tarred.extractfile(entry)):
-                    yield entry.name, read_limited(file, entry.name)
+                    yield entry.name, read_limited(file, entry.name, measure_first=True)
 
 
 def _member(archive: bytes, name: str, depth: int = 2) -> bytes:

@@ -5,37 +5,55 @@ import re
 import numpy as np
 
 from weka_bridge.data.table import Column
+from weka_metrics.arrays import Floats
 
 _FEWEST_ROWS = 10
-_ID_NAME = re.compile(r"(?i:column 1|unnamed: \d+|(.*[\W_])?id|index|row|nr|no\.?|#)|.*[a-z]I[Dd]")
+_LEAST_DISTINCT = 0.9
+_ID_NAME = re.compile(
+    r"(?i:column 1|unnamed: \d+|(.*[\W_])?(id|no\.?|nr\.?|number|key)|id[\W_].*|index|row|#)"
+    r"|.*[a-z]I[Dd]"
+)
 
 
 def identifier_kind(column: Column) -> str | None:
-    """'row counter' or 'identifier' for a typed column that clearly is one."""
+    """'row counter' or 'identifier' for a typed column that clearly is one.
+
+    It may have empty cells, skip numbers, or repeat a few values.
+    """
     assert column.attribute is not None
-    cells, kind = column.cells, column.attribute.kind
-    if kind == "nominal":
-        unique = _FEWEST_ROWS <= len(cells) <= len(column.attribute.labels) and _distinct(column)
-        return "identifier" if unique else None
-    if not _distinct_whole_numbers(column):
+    if column.attribute.kind == "nominal":
+        return "identifier" if _mostly_distinct(_known(column)) else None
+    if (cells := _distinct_whole_numbers(column)) is None:
         return None
-    if np.ptp(cells) == len(cells) - 1:
+    span, steps = np.ptp(cells) + 1, np.diff(cells)
+    in_order = (steps >= 0).all() or (steps <= 0).all()
+    if span <= len(column.cells) or (in_order and span <= 1.5 * len(column.cells)):
         return "row counter"
-    named = _ID_NAME.fullmatch(column.name) and (column.name != "column 1" or only_rises(column))
+    named = _ID_NAME.fullmatch(column.name) and (column.name != "column 1" or in_order)
     return "identifier" if named else None
 
 
 def only_rises(column: Column) -> bool:
-    """Whether it holds whole numbers that grow with every row, as a counter with gaps does."""
-    return _distinct_whole_numbers(column) and bool((np.diff(column.cells) > 0).all())
+    """Whether it holds whole numbers that grow from row to row, as a counter with gaps does."""
+    cells = _distinct_whole_numbers(column)
+    return cells is not None and bool((np.diff(cells) >= 0).all())
 
 
-def _distinct_whole_numbers(column: Column) -> bool:
+def _distinct_whole_numbers(column: Column) -> Floats | None:
     assert column.attribute is not None
-    if column.attribute.kind != "numeric" or len(column.cells) < _FEWEST_ROWS:
+    if column.attribute.kind != "numeric" or (column.cells[:100] % 1 > 0).any():
+        return None
+    cells = _known(column)
+    return cells if _mostly_distinct(cells) and not (cells % 1).any() else None
+
+
+def _known(column: Column) -> Floats:
+    """The cells that have a value, or none if most are empty: a few values differ by chance."""
+    cells = np.asarray(column.cells[~np.isnan(column.cells)])
+    return cells if 2 * len(cells) > len(column.cells) else cells[:0]
+
+
+def _mostly_distinct(cells: Floats) -> bool:
+    if len(cells) < _FEWEST_ROWS or 2 * len(np.unique(cells[:200])) < len(cells[:200]):
         return False
-    return not (column.cells[:100] % 1).any() and _distinct(column) and not (column.cells % 1).any()
-
-
-def _distinct(column: Column) -> bool:
-    return all(len(np.unique(cells)) == len(cells) for cells in (column.cells[:100], column.cells))
+    return len(np.unique(cells)) > _LEAST_DISTINCT * len(cells)

@@ -43,6 +43,8 @@ def tabulate(where: str, rows: Iterable[Row], preparation: Preparation) -> Table
         # One name short: rows end in a spare separator, or start with R's unnamed row names.
         ends_blank = not any(cells[-1] for _, cells in sample)
         names = [*names, ""] if ends_blank else _with_row_names(names, sample)
+    if header and len(sample) > 2 and _is_units(sample[0][1], [cells for _, cells in sample[1:]]):
+        notes.append(f"passed over line {sample.pop(0)[0]}, which holds units and no data.")
     while len(names) > width and not names[-1]:
         names.pop()
     lines, cells = _gather(where, chain(sample, stream), column_names(names))
@@ -58,6 +60,20 @@ def tabulate(where: str, rows: Iterable[Row], preparation: Preparation) -> Table
     titled = column_names(names[i] for i in used)
     columns = [Column(name, cells[:, i]) for name, i in zip(titled, used, strict=True)]
     return Table(where, columns, lines=lines, has_names=header, notes=notes)
+
+
+def _is_units(cells: list[str], body: list[list[str]]) -> bool:
+    """Whether a row has no number above any numbers, and no label that other rows have."""
+    columns = list(zip(*(row for row in body if len(row) == len(cells)), strict=True))
+    if any(map(_is_value, cells)) or not any(map(mostly_numbers, columns)):
+        return False
+    return (
+        not any(
+            not means_no_number(cell) and cell in column
+            for cell, column in zip(cells, columns, strict=True)
+        )
+        and sum(bool(cell) and cell not in ("?", "NA") for cell in cells) > 0
+    )
 
 
 def _with_row_names(names: list[str], sample: list[Row]) -> list[str]:
@@ -104,6 +120,8 @@ def _has_header(where: str, sample: list[Row], width: int) -> bool:
     body = [cells for _, cells in sample[1:] if len(cells) == width and cells != first]
     if len(first) != width or not body:
         return not any(map(_is_value, first))
+    if first == ["", *map(str, range(width - 1))] and width > 2:
+        return True  # pandas, with its index and no names.
     above_values, recurs = [], []
     for top, below in zip(first, zip(*body, strict=True), strict=True):
         if means_no_number(top):
@@ -129,7 +147,7 @@ def _has_header(where: str, sample: list[Row], width: int) -> bool:
         return True
     raise InputError(
         f"{where}, line {line}: cannot tell whether '{', '.join(first[:6])}' names the columns "
-        "or is data. Say which with --header or --no-header."
+        "or is data. Say which with --header or --no-header"
     )
 
 
@@ -139,7 +157,7 @@ def _gather(where: str, rows: Iterator[Row], names: list[str]) -> tuple[np.ndarr
     while block := list(islice(rows, max(_CELLS_AT_ONCE // width, 1))):
         for line, cells in block:
             if len(cells) != width:
-                _square_off(f"{where}, line {line}", cells, names)
+                _square_off(where, line, cells, names)
         lines += [line for line, _ in block]
         limits.check(where, len(lines) * width, limits.CELLS, "cells")
         flat = np.array([cell.strip(PADDING) for _, cells in block for cell in cells], TEXT)
@@ -151,7 +169,7 @@ def _gather(where: str, rows: Iterator[Row], names: list[str]) -> tuple[np.ndarr
     )
 
 
-def _square_off(where: str, cells: list[str], names: list[str]) -> None:
+def _square_off(where: str, line: int, cells: list[str], names: list[str]) -> None:
     """Drop a row's spare empty cells, or refuse the row."""
     if len(cells) < len(names):
         problem = f"it ends before column '{names[len(cells)]}'"
@@ -161,6 +179,6 @@ def _square_off(where: str, cells: list[str], names: list[str]) -> None:
         del cells[len(names) :]
         return
     raise InputError(
-        f"{where} has {len(cells)} cells, not {len(names)}: {problem}. "
-        "Mend the line, or pass over it with --skip-lines."
+        f"{where}, line {line} has {len(cells)} cells, not {len(names)}: {problem}. "
+        f"Mend the line, or pass over it with --skip-lines {line}"
     )

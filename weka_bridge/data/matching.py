@@ -1,15 +1,17 @@
 """A test set in the training set's terms, matched by the names of columns and labels."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from weka_bridge.data.columns import Typer, identity
+from weka_bridge.advice import quoted
+from weka_bridge.data.columns import Typer, identity, without_slips
 from weka_bridge.data.dataset import Attribute, Dataset
 from weka_bridge.data.numbers import decimal_mark, means_no_number, number
-from weka_bridge.data.prepare import Prepared, assemble, quoted
+from weka_bridge.data.prepare import Prepared, assemble
 from weka_bridge.data.table import Column, Table, positions
-from weka_bridge.data.target import binned, merged
+from weka_bridge.data.target import binned, merged, refuse_possible_gaps
 from weka_metrics.arrays import Ints
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN
@@ -33,7 +35,7 @@ def match(train: Prepared, test: Table) -> Matched:
     data, preparation, notes = train.data, train.preparation, list(test.notes)
     found = _counterparts(train, test, notes)
     numeric = [found[a.name] for a in data.attributes if a.kind == "numeric"]
-    typer = Typer(test, preparation, preparation.decimal or decimal_mark(test, numeric))
+    typer = Typer(test, preparation, preparation.decimal or decimal_mark(test, numeric), notes)
     columns, labels, actual = [], data.target.labels, np.full(len(test), float(UNKNOWN))
     for attribute in data.attributes:
         if attribute is data.target:
@@ -42,7 +44,7 @@ def match(train: Prepared, test: Table) -> Matched:
                 labels, actual = _recoded(typer, answers, attribute, extend=True)
             columns.append(Column(attribute.name, np.full(len(test), np.nan), attribute))
             continue
-        lenient = attribute.name.casefold() in (str(n).casefold() for n in preparation.numeric)
+        lenient = train.forced.get(attribute.name) == "numeric"
         column = typer.like(found[attribute.name], attribute, lenient=lenient)
         if attribute.kind in ("nominal", "string"):
             values, cells = _recoded(typer, column, attribute, extend=attribute.kind == "string")
@@ -97,6 +99,8 @@ def _counterparts(train: Prepared, test: Table, notes: list[str]) -> dict[str, C
         ]
         if len(alike) == 1:
             found[attribute.name] = alike[0]
+        elif test.omits_zeros and re.fullmatch(r"att_\d+", attribute.name):
+            found[attribute.name] = Column(attribute.name, np.zeros(len(test)), attribute)
     if absent := [a.name for a in train.data.attributes if a.name not in (*found, target)]:
         raise InputError(f"{test.where} lacks the training set's column {quoted(absent)}.")
     own = next((c for c in test.columns if c.name == test.defaults.get("target")), None)
@@ -111,6 +115,11 @@ def _answers(typer: Typer, train: Prepared, column: Column) -> Column:
     if train.edges is not None:
         return binned(typer.typed(column, "numeric"), train.edges)
     answers = typer.labels(column)
+    if answers.attribute and not column.attribute and train.forced.get(column.name) != "nominal":
+        labels = train.data.target.labels
+        if any(number(label) is None for label in labels):
+            new = [label for label in answers.attribute.labels if label not in labels]
+            refuse_possible_gaps(new, column.name, typer.table.where)
     if train.preparation.merge:
         return merged(answers, train.preparation.merge, strict=False)
     return answers
@@ -135,6 +144,20 @@ def _recoded(
         else alike.get(identity(text, typer.decimal), text)
         for text, is_used in zip(texts, used, strict=False)
     ]
+    if slips := _slips(named, model.labels) if model.kind == "nominal" else {}:
+        meant = [slips[text] for text in slips]
+        typer.notes.append(f"read {quoted([*slips])} in the test set as {quoted(meant)}.")
+        named = [label and slips.get(label, label) for label in named]
     new = [label for label in named if extend and label is not None]
     labels = tuple(dict.fromkeys([*model.labels, *new]))
     return labels, positions([*named, None], labels)[codes]
+
+
+def _slips(texts: list[str | None], labels: tuple[str, ...]) -> dict[str, str]:
+    """New texts that are one of the labels but for letter case or a final full stop."""
+    by_plain: dict[str, list[str]] = {}
+    for label in labels:
+        by_plain.setdefault(without_slips(label), []).append(label)
+    new = filter(None, set(texts) - set(labels))
+    meant = {text: by_plain.get(without_slips(text), []) for text in sorted(new)}
+    return {text: found[0] for text, found in meant.items() if len(found) == 1}

@@ -23,8 +23,6 @@ def read_object(given: Any) -> Table:
         data = to_dataset(given.jobject)
         table = Table.of("the Instances", data)
         table.name = data.relation
-        if data.class_index >= 0:
-            table.defaults = {"target": data.target.name}
         return table
     raise InputError(
         f"Cannot read data from {type(given).__name__}. Give a path, a name from the catalogue, "

@@ -1,46 +1,73 @@
 """OpenML data sets by id, and the CC18 suite."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from weka_bridge.data.download import fetch, json_object, web_address
-from weka_bridge.data.readers import read_arff
+from weka_bridge.data.catalogues import described, set_roles
+from weka_bridge.data.download import fetch, is_kept, json_object, web_address
+from weka_bridge.data.readers import read_parquet
 from weka_bridge.data.table import Table
+from weka_bridge.data.weka_formats import read_arff
 from weka_bridge.options import listed, several
 from weka_bridge.session import Session
-from weka_metrics.errors import InputError
+from weka_metrics.errors import InputError, Unavailable
+from weka_metrics.run import Record
 
 API = "https://www.openml.org/api/v1/json"
 
 
-def cc18() -> list[str]:
+def cc18(*, fresh: bool = False) -> list[str]:
     """The sources that make up the OpenML-CC18 benchmark suite."""
-    ids = fetch("openml/cc18.json", [f"{API}/study/99"], _field("study", "data", "data_id"))
+    read = _field("study", "data", "data_id")
+    ids = fetch("openml/cc18.json", [f"{API}/study/99"], read, fresh=fresh)
     return [f"openml:{number}" for number in several(ids)]
 
 
-def read_openml(number: str, session: Session) -> Table:
+def read_openml(number: str, session: Session, *, fresh: bool = False) -> Table:
     """The set with this id, with the class and the left-out columns that OpenML gives it."""
     if not number.isdecimal():
         raise InputError(f"'openml:{number}' must be a data set's id, such as openml:61, or cc18.")
-    about = fetch(f"openml/{number}.json", [f"{API}/data/{number}"], _field("data_set_description"))
-    checksum = about.get("md5_checksum")
-    content = fetch(
-        f"openml/{number}.arff",
-        [web_address(about.get("url"))],
-        bytes,
-        digest=checksum and f"md5:{checksum}",
+    about, table = described(
+        lambda anew: _description(number, fresh=fresh or anew),
+        lambda about: _rows(number, about, session, fresh=fresh),
     )
-    table = read_arff(content, f"openml:{number}", session)
-    target, *other_targets = listed(about.get("default_target_attribute") or [None])
-    left_out = [
-        *listed(about.get("row_id_attribute", [])),
-        *listed(about.get("ignore_attribute", [])),
-    ]
-    names = (str(name).strip("\"' ") for name in (*left_out, *other_targets))
-    table.name = about.get("name") or table.where
-    table.defaults = {"target": target, "ignore": [n for n in names if n in table.names]}
+    targets, *left_out = (
+        [str(each).strip("\"' ") for each in listed(about.get(key) or [])]
+        for key in ("default_target_attribute", "row_id_attribute", "ignore_attribute")
+    )
+    table.name = str(about.get("name") or table.where)
+    set_roles(table, targets, [name for names in left_out for name in names], "OpenML")
+    if (status := about.get("status", "active")) != "active":
+        table.notes.append(f"OpenML lists it as '{status}', so it may have known faults.")
     return table
+
+
+def _description(number: str, *, fresh: bool) -> Record:
+    def read(content: bytes) -> Record:
+        if not isinstance(about := _field("data_set_description")(content), dict):
+            raise InputError("the reply holds no description")
+        return about
+
+    return fetch(f"openml/{number}.json", [f"{API}/data/{number}"], read, fresh=fresh)
+
+
+def _rows(number: str, about: Record, session: Session, *, fresh: bool) -> Table:
+    """From the ARFF file, which has a checksum, or else from the Parquet file."""
+    where, parquet = f"openml:{number}", about.get("parquet_url")
+    only_parquet = not about.get("url") or is_kept(f"openml/{number}.pq")
+    if not (parquet and only_parquet):
+        digest = about.get("md5_checksum") and f"md5:{about['md5_checksum']}"
+        try:
+            address = web_address(about.get("url"))
+            content = fetch(f"openml/{number}.arff", [address], bytes, digest=digest)
+        except Unavailable:
+            if not parquet:
+                raise
+        else:
+            return read_arff(content, where, session)
+    read = partial(read_parquet, where=where)
+    return fetch(f"openml/{number}.pq", [web_address(parquet)], read, fresh=fresh)
 
 
 def _field(*path: str) -> Callable[[bytes], Any]:

@@ -7,9 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from weka_bridge.data.readers import SUFFIXES, read_arff, read_file
+from weka_bridge.data.formats import SUFFIXES
+from weka_bridge.data.readers import read_file
 from weka_bridge.data.table import Table
 from weka_bridge.data.text import uncompressed_name
+from weka_bridge.data.weka_formats import read_arff
 from weka_bridge.jvm.setup import weka_jars
 from weka_bridge.options import Preparation
 from weka_bridge.session import Session
@@ -25,16 +27,20 @@ def is_path(source: Any) -> bool:
     return isinstance(source, str | os.PathLike)
 
 
-def expand(given: Any, session: Session) -> list[Any]:
+def expand(given: Any, session: Session, *, fresh: bool = False) -> list[Any]:
     """One source per data set: lists, folders and suites are opened up."""
     if isinstance(given, list) or (isinstance(given, tuple) and all(map(is_path, given))):
-        return [source for each in given for source in expand(each, session)]
+        return [source for each in given for source in expand(each, session, fresh=fresh)]
     if not is_path(given):
         return [given]
     if str(given).lower() == "openml:cc18":
         from weka_bridge.data.openml import cc18
 
-        return cc18()
+        session.notes.append(
+            "openml:cc18 gives the suite's data sets, but the folds are Weka's and not the "
+            "suite's own. Scores therefore differ from those on OpenML."
+        )
+        return cc18(fresh=fresh)
     if given in BUILT_IN or not os.path.isdir(folder := session.path(given)):  # noqa: PTH112
         return [given]
     files = [
@@ -47,8 +53,8 @@ def expand(given: Any, session: Session) -> list[Any]:
     return files
 
 
-def read(source: Any, preparation: Preparation, session: Session) -> Table:
-    """The table of one source."""
+def read(source: Any, preparation: Preparation, session: Session, *, fresh: bool = False) -> Table:
+    """The table of one source. `fresh` asks a catalogue again for what is already downloaded."""
     # Readers load on demand: pandas and the downloader take longer than a cached run.
     if not is_path(source):
         from weka_bridge.data.objects import read_object
@@ -58,12 +64,12 @@ def read(source: Any, preparation: Preparation, session: Session) -> Table:
         from weka_bridge.data import openml, uci
 
         if site[1].lower() == "uci":
-            return uci.read_uci(site[2])
-        return openml.read_openml(site[2], session)
+            return uci.read_uci(site[2], fresh=fresh)
+        return openml.read_openml(site[2], session, fresh=fresh)
     path = session.path(source)
     if source in BUILT_IN and not path.is_file():
         table = read_arff(_built_in()[source], source, session)
-        table.name = source
+        table.name, table.layout_options = source, ()
         return table
     if not os.path.exists(path):  # noqa: PTH110
         raise InputError(f"There is no file or data set '{source}'. {_near(path)}")

@@ -15,6 +15,7 @@ from weka_metrics.errors import InputError, choose
 from weka_metrics.run import Record
 
 TEXT = np.dtypes.StringDType()
+LAYOUT_OPTIONS = ("header", "skip_lines", "separator", "encoding", "sheet")
 PADDING = " \t\r\n\0\x1a\u00a0\u200b\u202f\u3000\ufeff"
 
 
@@ -65,11 +66,18 @@ class Table:
     defaults: Record = field(default_factory=dict)
     """The preparation that the source itself recommends."""
     notes: list[str] = field(default_factory=list)
+    layout_options: tuple[str, ...] = ()
+    """Those of LAYOUT_OPTIONS that its format has a use for."""
+    names_no_class: bool = False
+    """Its catalogue could name the class and does not, so the last column is a poor guess."""
+    omits_zeros: bool = False
+    """A column that it does not mention holds zeros."""
 
     @classmethod
     def of(cls, where: str, data: Dataset) -> Self:
         columns = [Column(a.name, data.values[:, i], a) for i, a in enumerate(data.attributes)]
-        return cls(where, columns, declared=data)
+        defaults = {"target": data.target.name} if data.class_index >= 0 else {}
+        return cls(where, columns, declared=data, defaults=defaults)
 
     def __len__(self) -> int:
         return len(self.columns[0].cells)
@@ -85,7 +93,13 @@ class Table:
 
     def select(self, wanted: Iterable[str | int]) -> list[str]:
         """The columns meant by names, 1-based indices, ranges, `first`, `last` or lists."""
-        return [name for each in wanted for name in self._select(str(each))]
+        return [name for each in wanted for part in self.parts(each) for name in part]
+
+    def parts(self, wanted: str | int) -> list[list[str]]:
+        """The columns of each name or range in a list."""
+        text = str(wanted)
+        is_name = text.casefold() in map(str.casefold, self.names)
+        return [self._select(part) for part in ([text] if is_name else text.split(","))]
 
     def one(self, wanted: str | int) -> str:
         """The single column that is meant."""
@@ -97,17 +111,14 @@ class Table:
     def _select(self, wanted: str) -> list[str]:
         names = self.names
         span = re.fullmatch(r"\s*(\d+|first|last)(?:-(\d+|first|last))?\s*", wanted)
-        if wanted.casefold() not in map(str.casefold, names):
-            if span:
-                ends = {"first": 1, "last": len(names)}
-                low, high = (ends.get(end) or int(end) for end in (span[1], span[2] or span[1]))
-                if not 1 <= low <= high <= len(names):
-                    raise InputError(
-                        f"{self.where} has no column {wanted}: they count from 1 to {len(names)}."
-                    )
-                return names[low - 1 : high]
-            if "," in wanted:
-                return self.select(wanted.split(","))
+        if span and wanted.casefold() not in map(str.casefold, names):
+            ends = {"first": 1, "last": len(names)}
+            low, high = (ends.get(end) or int(end) for end in (span[1], span[2] or span[1]))
+            if not 1 <= low <= high <= len(names):
+                raise InputError(
+                    f"{self.where} has no column {wanted}: they count from 1 to {len(names)}."
+                )
+            return names[low - 1 : high]
         return [choose(wanted, names, f"column in {self.where} named")]
 
 

@@ -1,39 +1,120 @@
 """The class column: from labels, whole numbers or bins to classes."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
-from weka_bridge.data.columns import Typer
-from weka_bridge.data.dataset import Attribute
-from weka_bridge.data.table import Column
+from weka_bridge.advice import pasted, quoted
+from weka_bridge.data.columns import Typer, identity, without_slips
+from weka_bridge.data.dataset import Attribute, Kind
+from weka_bridge.data.numbers import number
+from weka_bridge.data.table import Column, positions
 from weka_metrics.arrays import Floats
 from weka_metrics.errors import InputError, choose
 
 _FEW_CLASSES = 20
+# "None" and "-" are left out: both are common as real labels.
+_MAY_MEAN_MISSING = re.compile(r"n/?a|n\.a\.|<na>|nan|null|\\n|#[a-z/0]+[!?]?", re.IGNORECASE)
 
 
-def read_target(typer: Typer, column: Column, *, nominal: bool) -> Column:
-    """The column as classes. One that is a quantity is refused."""
+@dataclass(frozen=True)
+class Classes:
+    column: Column
+    ordered: bool
+    """Whether the order of the labels is declared, and does not just follow the rows."""
+    edges: Floats | None = None
+
+
+def read_classes(
+    typer: Typer, column: Column, forced: Kind | None, advice: Callable[[], str]
+) -> Classes:
+    """The column as classes. `advice` says what else may be the class, if this cannot."""
+    preparation, where, edges = typer.preparation, typer.table.where, None
+    if preparation.bins:
+        numbers = typer.typed(column, "numeric")
+        edges = quantile_edges(numbers, preparation.bins, where)
+        classes, ordered = binned(numbers, edges), True
+    else:
+        classes = _as_labels(typer, column, forced == "nominal", advice)
+        ordered = column.attribute is not None and column.attribute.kind == "nominal"
+        if not ordered and (ascending := _ascending(_labels(classes), typer.decimal)):
+            classes, ordered = _in_order(classes, ascending), True
+    if preparation.merge:
+        classes = merged(classes, preparation.merge, strict=True)
+        if ascending := _ascending(_labels(classes), typer.decimal):
+            classes, ordered = _in_order(classes, ascending), True
+    if preparation.labels:
+        classes, ordered = _in_order(classes, _declared(classes, preparation.labels, where)), True
+    return Classes(classes, ordered, edges)
+
+
+def _as_labels(typer: Typer, column: Column, nominal: bool, advice: Callable[[], str]) -> Column:
+    if column.attribute and column.attribute.kind == "relational":
+        raise InputError(f"{typer.table.where}: relational data is not supported. {advice()}")
     typed = typer.typed(column, "nominal" if nominal else None)
     assert typed.attribute is not None
     if typed.attribute.kind in ("nominal", "string"):
         if column.attribute is None and not nominal:
             typer.refuse_slips(typed, rarer_by=0)
+            refuse_possible_gaps(typed.attribute.labels, column.name, typer.table.where)
         return replace(typed, attribute=replace(typed.attribute, kind="nominal"))
     known = typed.cells[~np.isnan(typed.cells)]
     distinct = len(np.unique(known))
     quantity = (known % 1).any() or distinct > max(_FEW_CLASSES, len(known) / 5)
-    if quantity or typed.attribute.kind == "date" or typer.table.declared is not None:
+    declared = column.attribute is not None and typer.table.declared is not None
+    if quantity or typed.attribute.kind == "date" or declared:
         raise InputError(
             f"{typer.table.where}: the class '{column.name}' is {typed.attribute.kind}, with "
-            f"{distinct} values, and this is a classification tool. Choose another with --class, "
-            f"cut it into classes with --bins N, or take each value for a class with "
-            f"--nominal {column.name}"
+            f"{distinct} values, and this is a classification tool. {advice()} Or cut it into "
+            "classes, as with --bins 3 for three, or take each value for a class with "
+            f"{pasted('--nominal', column.name)}"
         )
     return typer.classes(column, typed.cells)
+
+
+def refuse_possible_gaps(labels: Sequence[str], name: str, where: str) -> None:
+    """Among classes, NA may be North America or a row that nobody labelled."""
+    for label in filter(_MAY_MEAN_MISSING.fullmatch, labels):
+        raise InputError(
+            f"{where}: '{label}' in the class '{name}' could be a label or a missing value. "
+            f"Say which, with {pasted('--missing', label)} or {pasted('--nominal', name)}"
+        )
+
+
+def _labels(column: Column) -> tuple[str, ...]:
+    return column.attribute.labels if column.attribute else ()
+
+
+def _ascending(labels: Sequence[str], decimal: str) -> list[str] | None:
+    """The labels by their value, if all are numbers."""
+    values = {label: number(label, decimal) for label in labels}
+    known = {label: value for label, value in values.items() if value is not None}
+    return sorted(known, key=lambda label: (known[label], label)) if known == values else None
+
+
+def _declared(column: Column, wanted: Sequence[str], where: str) -> list[str]:
+    """The order that --labels gives, which must name every class that a row has."""
+    own = {identity(label): label for label in _labels(column)}
+    parts = [
+        part for each in wanted for part in ([each] if each in own.values() else each.split(","))
+    ]
+    order = [own.get(identity(part.strip()), part.strip()) for part in parts]
+    if len(set(order)) < len(order) or "" in order:
+        raise InputError(f"--labels must name each class once, not {quoted(order)}.")
+    occurring = np.unique(column.cells[~np.isnan(column.cells)]).astype(int)
+    if absent := [_labels(column)[i] for i in occurring if _labels(column)[i] not in order]:
+        raise InputError(f"{where}: --labels lacks {quoted(absent)} of the class '{column.name}'.")
+    return order
+
+
+def _in_order(column: Column, order: Sequence[str]) -> Column:
+    assert column.attribute is not None
+    codes, (*labels, _) = column.factorized()
+    attribute = replace(column.attribute, labels=tuple(order))
+    return Column(column.name, positions([*labels, None], order)[codes], attribute)
 
 
 def quantile_edges(column: Column, bins: int, where: str) -> Floats:
@@ -65,5 +146,10 @@ def merged(column: Column, merge: Mapping[str, tuple[str, ...]], *, strict: bool
         for new, olds in merge.items()
         for old in olds
     }
-    renamed = [new_name.get(label, new_name.get("*", label)) for label in labels]
+    # A test set may spell an old name with a slip.
+    plain = {} if strict else {without_slips(old): new for old, new in new_name.items()}
+    renamed = [
+        new_name.get(label) or plain.get(without_slips(label)) or new_name.get("*", label)
+        for label in labels
+    ]
     return column.relabelled(codes, [*renamed, None])

@@ -9,10 +9,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
-from weka_bridge import limits
+from weka_bridge import limits, outputs
 from weka_metrics.errors import InputError
 
 ARCHIVE_ERRORS = (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, RuntimeError)
+_UNMEASURED_BYTES = 2**27
 # Among all that chardet knows, a few accents are too little to choose by.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
@@ -26,6 +27,7 @@ def _only_member(path: Path) -> IO[bytes]:
     names = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
     if len(names) != 1:
         raise InputError(f"{path} holds {len(names)} files. Unpack it and name the one to read.")
+    limits.check(str(path), archive.getinfo(names[0]).file_size, limits.FILE_BYTES, "bytes")
     return archive.open(names[0])
 
 
@@ -44,23 +46,32 @@ def uncompressed_name(path: Path) -> Path:
 
 def read_bytes(path: Path) -> bytes:
     """A file's content, decompressed if its name says so."""
+    outputs.reading(path)
+    opener = COMPRESSIONS.get(path.suffix.lower())
     try:
         limits.check(str(path), path.stat().st_size, limits.FILE_BYTES, "bytes")
-        opener = COMPRESSIONS.get(path.suffix.lower())
         with opener(path) if opener else path.open("rb") as file:
-            return read_limited(file, str(path))
+            return read_limited(file, str(path), measure_first=bool(opener))
     except FileNotFoundError:
         raise InputError(f"There is no file {path}.") from None
     except ARCHIVE_ERRORS as error:
         raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', 0) or error}.") from None
 
 
-def read_limited(file: IO[bytes], where: str) -> bytes:
-    """All of a stream, which is given up as soon as it passes the size limit."""
-    content = bytearray()
+def read_limited(file: IO[bytes], where: str, *, measure_first: bool = False) -> bytes:
+    """All of a stream, which is given up as soon as it passes the size limit.
+
+    What is unpacked can be of any size, so a large one is measured before it is kept.
+    """
+    content, size = bytearray(), 0
     while block := file.read(2**24):
-        content += block
-        limits.check(where, len(content), limits.FILE_BYTES, "bytes")
+        size += len(block)
+        limits.check(where, size, limits.FILE_BYTES, "bytes")
+        if not measure_first or size <= _UNMEASURED_BYTES:
+            content += block
+    if len(content) < size:
+        file.seek(len(content))
+        content += file.read()
     return bytes(content)
 
 

@@ -11,9 +11,10 @@ from typing import TypeVar
 
 import numpy as np
 
+from weka_bridge.data.catalogues import described, set_roles
+from weka_bridge.data.delimited import read_delimited
 from weka_bridge.data.download import fetch, json_object, members, web_address
-from weka_bridge.data.readers import read_delimited
-from weka_bridge.data.table import Table
+from weka_bridge.data.table import Table, tidy
 from weka_bridge.data.text import decode
 from weka_bridge.options import Preparation, pick
 from weka_metrics.errors import InputError, Unavailable, choose
@@ -29,11 +30,11 @@ def catalogue() -> dict[str, Record]:
     return tomllib.loads(Path(__file__).with_name("uci.toml").read_text("utf-8"))
 
 
-def read_uci(wanted: str) -> Table:
+def read_uci(wanted: str, *, fresh: bool = False) -> Table:
     """The set with this name or id."""
     by_id = {entry["zip"].partition("/")[0]: name for name, entry in catalogue().items()}
     if wanted.isdecimal() and wanted not in by_id:
-        return _read_by_id(wanted)
+        return _read_by_id(wanted, fresh=fresh)
     name = choose(by_id.get(wanted, wanted), catalogue(), "UCI data set named")
     entry = catalogue()[name]
     return _fetch(
@@ -44,16 +45,24 @@ def read_uci(wanted: str) -> Table:
         ],
         lambda content: _read_named(name, content),
         entry.get("sha256"),
+        fresh=fresh,
     )
 
 
 def _fetch(
-    path: str, addresses: list[str], read: Callable[[bytes], T], sha256: str | None = None
+    path: str,
+    addresses: list[str],
+    read: Callable[[bytes], T],
+    sha256: str | None = None,
+    *,
+    fresh: bool,
 ) -> T:
     if mirror := os.environ.get("WEKA_BRIDGE_MIRROR"):
         addresses = [f"{mirror.rstrip('/')}/{path}"]
     digest = sha256 and f"sha256:{sha256}"
-    return fetch(f"uci/{path}", addresses, read, digest=digest, advice=_ADVICE.format(path))
+    return fetch(
+        f"uci/{path}", addresses, read, digest=digest, advice=_ADVICE.format(path), fresh=fresh
+    )
 
 
 def _read_named(name: str, content: bytes) -> Table:
@@ -67,6 +76,7 @@ def _read_named(name: str, content: bytes) -> Table:
     names = entry["columns"].split() if "columns" in entry else table.names
     table.columns = [replace(c, name=n) for c, n in zip(table.columns, names, strict=True)]
     table.name, table.defaults, table.has_names = name, defaults, True
+    table.layout_options = ()
     return table
 
 
@@ -99,28 +109,34 @@ _AS_CSV = {
 }
 
 
-def _read_by_id(number: str) -> Table:
-    where = f"uci:{number}"
-    about = _fetch(f"{number}/dataset.json", [f"{SITE}/api/dataset?id={number}"], _description)
-    if not about.get("data_url"):
-        raise Unavailable(f"UCI has no standard CSV for {where}. Download it and name the file.")
-    layout = Preparation(header=True, separator=",")
-    table = _fetch(
-        f"{number}/data.csv",
-        [web_address(about["data_url"])],
-        lambda content: read_delimited(decode(content, where), where, layout),
+def _read_by_id(number: str, *, fresh: bool) -> Table:
+    where, api = f"uci:{number}", [f"{SITE}/api/dataset?id={number}"]
+
+    def rows(about: Record) -> Table:
+        if not about.get("data_url"):
+            raise Unavailable(f"UCI has no standard CSV for {where}. Download and name the file.")
+        layout = Preparation(header=True, separator=",")
+        return _fetch(
+            f"{number}/data.csv",
+            [web_address(about["data_url"])],
+            lambda content: read_delimited(decode(content, where), where, layout),
+            fresh=fresh,
+        )
+
+    about, table = described(
+        lambda anew: _fetch(f"{number}/dataset.json", api, _description, fresh=fresh or anew), rows
     )
-    variables = [v for v in about.get("variables") or [] if v.get("name") in table.names]
-    targets = [v["name"] for v in variables if v.get("role") == "Target"]
-    table.name = about.get("name") or where
-    table.defaults = {
-        "target": targets[0] if targets else None,
-        "ignore": [v["name"] for v in variables if v.get("role") in ("ID", "Target", "Other")],
-        "nominal": [v["name"] for v in variables if v.get("type") in ("Categorical", "Binary")],
-        "missing": ["NaN"],
-    }
-    if len(targets) > 1:
-        table.notes.append(f"UCI lists several targets ({', '.join(targets)}); none is an input.")
+    listed = (each for each in about.get("variables") or [] if isinstance(each, dict))
+    variables = {tidy(str(each.get("name"))): each for each in listed}
+    roles = {name: variables.get(name, {}).get("role") for name in table.names}
+    targets = [name for name in variables if roles.get(name) == "Target"]
+    features = [name for name, role in roles.items() if role == "Feature"]
+    labelled = [n for n in features if variables[n].get("type") in ("Categorical", "Binary")]
+    table.name = str(about.get("name") or where)
+    table.defaults = {"nominal": labelled, "missing": ["NaN"]}
+    # As in UCI's own client, only features are inputs. A list with none says nothing of the rest.
+    others = [n for n, role in roles.items() if n not in features + targets and (role or features)]
+    set_roles(table, targets, others, "UCI")
     return table
 
 

@@ -1,8 +1,11 @@
 """Everything that Weka is asked to do. These run in the worker."""
 
+import re
+import tempfile
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -65,6 +68,17 @@ def read_arff(content: bytes) -> Dataset:
     stream = java("java.io.ByteArrayInputStream")(JByte[:](content))
     reader = java("java.io.BufferedReader")(java("java.io.InputStreamReader")(stream, "UTF-8"))
     return to_dataset(java("weka.core.converters.ArffLoader$ArffReader")(reader).getData())
+
+
+def load(loader: str, files: dict[str, str]) -> Dataset:
+    """Read the first of these files with one of Weka's loaders."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        for name, text in files.items():
+            # The text is UTF-8 by now, whatever its XML declaration says.
+            Path(folder, name).write_text(re.sub(r"^\s*<\?xml.*?\?>", "", text), "utf-8")
+        reader = java(f"weka.core.converters.{loader}")()
+        reader.setSource(java("java.io.File")(str(Path(folder, next(iter(files))))))
+        return to_dataset(reader.getDataSet())
 
 
 def read_cost(text: str, classes: int) -> tuple[Floats, str]:

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import zipfile
 from dataclasses import dataclass
 from functools import cache as once
 from functools import cached_property
@@ -65,6 +66,23 @@ def package_properties(text: str) -> dict[str, str]:
     return dict(re.findall(r"(?m)^\s*(\w+)\s*[=:]\s*(.*?)\s*$", text))
 
 
+def _refuse_hidden_classes(jar: Path) -> None:
+    """Weka's own jar comes first, so another version of one of its classes would never run."""
+    try:
+        with zipfile.ZipFile(weka_jars()[0]) as weka, zipfile.ZipFile(jar) as extra:
+            ours = {each.filename: each.CRC for each in weka.infolist()}
+            theirs = {each.filename: each.CRC for each in extra.infolist()}
+    except (OSError, zipfile.BadZipFile) as error:
+        raise InputError(f"{jar} is not a jar: {error}.") from None
+    classes = [name for name in theirs if name.endswith(".class")]
+    wekas = [name for name in classes if name.startswith("weka/") and name in ours]
+    if wekas and (any(theirs[n] != ours[n] for n in wekas) or all(n in ours for n in classes)):
+        raise InputError(
+            f"{jar} holds classes of Weka itself, such as {wekas[0]}. --jar adds classifiers, and "
+            "cannot replace Weka's own: give a jar with only the new classes."
+        )
+
+
 @dataclass(frozen=True)
 class Setup:
     """Equal setups can share a worker."""
@@ -90,6 +108,7 @@ class Setup:
         for path in paths:
             if not path.is_file():
                 raise InputError(f"There is no jar {path}.")
+            _refuse_hidden_classes(path)
         owned = [("", path) for path in paths] + [
             (path.relative_to(home).parts[1], path)
             for path in sorted(home.glob("packages/*/**/*"))
@@ -129,7 +148,7 @@ class Setup:
     def fingerprint_for(self, packages: tuple[str, ...]) -> str:
         """Changes with Weka, Java, these packages, and the packages that they depend on."""
         if packages not in self._fingerprints:
-            used = {*packages, *filter(_ALTERS_WEKA.match, self._descriptions)}
+            used = {*packages, *filter(_ALTERS_WEKA.match, self.descriptions)}
             while needed := {n for name in used for n in self._needs(name)} - used:
                 used |= needed
             files = [each for each in self.extensions if used & {each[0], ALL_EXTENSIONS}]
@@ -143,18 +162,18 @@ class Setup:
 
     def _needs(self, package: str) -> list[str]:
         """From a line such as `Depends=weka (>=3.8.1), other (>=1.0.2)`."""
-        depends = self._descriptions.get(package, {}).get("Depends", "")
+        depends = self.descriptions.get(package, {}).get("Depends", "")
         return re.sub(r"\(.*?\)|,", " ", depends).split()
 
     @cached_property
-    def _descriptions(self) -> dict[str, dict[str, str]]:
+    def descriptions(self) -> dict[str, dict[str, str]]:
         found = sorted(self.home.glob("packages/*/Description.props"))
         return {path.parent.name: package_properties(path.read_text("latin-1")) for path in found}
 
     @property
     def packages(self) -> dict[str, str]:
         """The version of each installed Weka package."""
-        return {name: each.get("Version", "") for name, each in self._descriptions.items()}
+        return {name: each.get("Version", "") for name, each in self.descriptions.items()}
 
     @property
     def versions(self) -> Record:

@@ -1,21 +1,35 @@
 """`score`: the same analysis for predictions made elsewhere, with no JVM."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from weka_bridge import runfile
 from weka_bridge.data import sources
-from weka_bridge.data.readers import is_binary, read_delimited, read_file, unguarded
-from weka_bridge.data.table import spelled
+from weka_bridge.data.delimited import read_delimited, unguarded
+from weka_bridge.data.formats import format_of
+from weka_bridge.data.readers import read_file
+from weka_bridge.data.table import LAYOUT_OPTIONS, Table, spelled
 from weka_bridge.data.text import decode, read_bytes, uncompressed_name
-from weka_bridge.options import SCORE_READING, Judging, Preparation, check_names, names_of, pick
+from weka_bridge.options import (
+    SCORE_READING,
+    Judging,
+    Preparation,
+    check_names,
+    chosen,
+    flag,
+    names_of,
+    pick,
+)
+from weka_bridge.outputs import recording_inputs
 from weka_bridge.result import Result, load, settings_from
 from weka_bridge.scoring import matrices, tables, weka_output
 from weka_bridge.scoring.entries import Entry
 from weka_bridge.scoring.pairing import combine
 from weka_bridge.session import Session
 from weka_metrics.errors import InputError
+from weka_metrics.run import Run
 
 
 def score(predictions: Any, **options: Any) -> Result:
@@ -36,21 +50,49 @@ def score(predictions: Any, **options: Any) -> Result:
     else:
         many = isinstance(predictions, list | tuple) and not matrices.is_matrix(predictions)
         named = [("", source) for source in (predictions if many else [predictions])]
-    entries = []
-    for name, source in named:
-        found = list(_read(source, preparation))
-        if name and len({entry.classifier for entry in found}) == 1:
-            for entry in found:
-                entry.classifier = name
-        entries += found
+    entries, reader = [], _Reader(preparation)
+    with recording_inputs() as files:
+        for name, source in named:
+            found = list(reader.read(source))
+            if name and len({entry.classifier for entry in found}) == 1:
+                for entry in found:
+                    entry.classifier = name
+            entries += found
     if not entries:
         raise InputError("There are no predictions to score.")
-    return Result(combine(entries), settings_from(options))
+    for option in sorted({*chosen(preparation)} - {"header"} - reader.useful):
+        raise InputError(f"{flag(option)} has no use for these predictions. Leave it out.")
+    return Result(combine(entries, reader.runs), settings_from(options), files)
 
 
-def _read(source: Any, preparation: Preparation) -> Iterator[Entry]:
-    if isinstance(source, Result):
-        for problem, cell in source.run.cells():
+@dataclass
+class _Reader:
+    preparation: Preparation
+    runs: list[Run] = field(default_factory=list)
+    useful: set[str] = field(default_factory=set)
+    """The reading options that some source has had a use for."""
+
+    def read(self, source: Any) -> Iterable[Entry]:
+        if isinstance(source, Result):
+            return self._from_run(source.run)
+        if sources.is_path(source):
+            return self._from_file(Path(source).expanduser())
+        if matrices.is_matrix(source):
+            return [matrices.from_object(source)]
+        if not hasattr(source, "columns"):
+            raise InputError(
+                "Give columns of predictions together, as a DataFrame with the true class."
+            )
+        from weka_bridge.data.objects import read_object
+
+        if source.index.is_unique and source.index.nlevels == 1:
+            # The index tells which rows these are, as it does once pandas has saved it.
+            source = source.rename_axis("").reset_index()
+        return self._from_table(read_object(source))
+
+    def _from_run(self, run: Run) -> Iterator[Entry]:
+        self.runs.append(run)
+        for problem, cell in run.cells():
             yield Entry(
                 cell.classifier,
                 list(cell.repeats),
@@ -58,42 +100,32 @@ def _read(source: Any, preparation: Preparation) -> Iterator[Entry]:
                 problem=problem,
                 model=cell.model,
                 tested=problem.tested,
+                resubstitution=list(cell.resubstitution),
             )
-    elif sources.is_path(source):
-        yield from _read_file(Path(source).expanduser(), preparation)
-    elif matrices.is_matrix(source):
-        yield matrices.from_object(source)
-    elif not hasattr(source, "columns"):
-        raise InputError(
-            "Give columns of predictions together, as a DataFrame with the true class."
-        )
-    else:
-        from weka_bridge.data.objects import read_object
 
-        if source.index.is_unique and source.index.nlevels == 1:
-            # The index tells which rows these are, as it does once pandas has saved it.
-            source = source.rename_axis("").reset_index()
-        yield from tables.read(read_object(source), preparation)
+    def _from_file(self, path: Path) -> Iterable[Entry]:
+        if path.is_dir() or runfile.is_run(path):
+            return self._from_run(load(path).run)
+        content, name, where = read_bytes(path), uncompressed_name(path).stem, str(path)
+        if format_of(path, content) == "text":
+            self.useful.add("encoding")
+            text = decode(content, where, self.preparation.encoding)
+            if entry := weka_output.read(text, name, where) or matrices.from_text(
+                text, name, where
+            ):
+                return [entry]
+            table = unguarded(read_delimited(text, where, self.preparation))
+            table.name = name
+            return self._from_table(table)
+        table = read_file(path, self.preparation, Session())
+        self.useful.update(table.layout_options)
+        corner = (map(spelled, c.cells[: len(table.columns) + 1].tolist()) for c in table.columns)
+        rows = [table.names, *zip(*corner, strict=True)]
+        matrix = None if table.declared else matrices.from_rows(rows, name, where)
+        return [matrix] if matrix else self._from_table(table)
 
-
-def _read_file(path: Path, preparation: Preparation) -> Iterator[Entry]:
-    if path.is_dir() or runfile.is_run(path):
-        return _read(load(path), preparation)
-    if is_binary(path) or uncompressed_name(path).suffix.lower() == ".arff":
-        table = read_file(path, preparation, Session())
-        columns = (
-            map(spelled, column.cells[: len(table.columns) + 1].tolist())
-            for column in table.columns
-        )
-        rows = [table.names, *zip(*columns, strict=True)]
-        matrix = (
-            matrices.from_rows(rows, table.name, table.where) if table.declared is None else None
-        )
-        return iter([matrix]) if matrix else tables.read(table, preparation)
-    name, where = uncompressed_name(path).stem, str(path)
-    text = decode(read_bytes(path), where, preparation.encoding)
-    if entry := weka_output.read(text, name, where) or matrices.from_text(text, name, where):
-        return iter([entry])
-    table = unguarded(read_delimited(text, where, preparation))
-    table.name = name
-    return tables.read(table, preparation)
+    def _from_table(self, table: Table) -> Iterator[Entry]:
+        if not len(table):
+            raise InputError(f"{table.where} has no rows.")
+        self.useful.update({*SCORE_READING} - {*LAYOUT_OPTIONS}, table.layout_options)
+        return tables.read(table, self.preparation)

@@ -24,3 +24,4 @@ class Entry:
     """The protocol, where the predictions come from one of our runs."""
     model: Model = field(default_factory=Model)
     tested: Tested = "rows"
+    resubstitution: list[Predictions] = field(default_factory=list)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from weka_bridge.advice import pasted, quoted
 from weka_bridge.data.columns import identity, without_slips
 from weka_bridge.data.numbers import means_no_number, number
-from weka_bridge.data.prepare import quoted
 from weka_bridge.data.table import Column, tidy
 from weka_metrics.arrays import Ints
 from weka_metrics.errors import InputError
@@ -16,8 +16,8 @@ _MOST_STRAYS = 0.05
 class Labels:
     """1 and 1.0 are the same class. `NA` is one only where it is a true class among words."""
 
-    def __init__(self, declared: list[str], truth: Column) -> None:
-        self.names = list(declared)
+    def __init__(self, declared: list[str], truth: Column, missing: tuple[str, ...]) -> None:
+        self.names, self._missing = list(declared), ("", "?", *missing)
         self._exact = {label: index for index, label in enumerate(declared)}
         self._alike = {identity(label): index for index, label in enumerate(declared)}
         codes, texts = truth.factorized()
@@ -42,8 +42,9 @@ class Labels:
         slip = any(without_slips(name) in true_names for name in names)
         if not trusted and self._known and (slip or len(strays) > _MOST_STRAYS * len(found)):
             raise InputError(
-                f"{where}: {told}. Spell the classes alike, or use --ignore '{column.name}' if it "
-                f"is no classifier, or --keep '{column.name}' if its answers are meant."
+                f"{where}: {told}. Spell the classes alike, or use "
+                f"{pasted('--ignore', column.name)} if it is no classifier, or "
+                f"{pasted('--keep', column.name)} if its answers are meant."
             )
         return found, [f"{told}. Those rows are wrong, and k counts the extra classes."]
 
@@ -51,7 +52,7 @@ class Labels:
         if text in self._exact:
             return self._exact[text]
         if identity(text) not in self._alike:
-            if text in ("", "?") or (self._gaps_are_missing and means_no_number(text)):
+            if text in self._missing or (self._gaps_are_missing and means_no_number(text)):
                 return UNKNOWN
             self._alike[identity(text)] = len(self.names)
             self.names.append(tidy(text))

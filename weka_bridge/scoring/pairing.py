@@ -1,14 +1,15 @@
 """From entries to a run: one list of classes per data set, and tests only where rows pair up."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-
-import numpy as np
+from itertools import combinations
 
 from weka_bridge import __version__
 from weka_bridge.data.columns import identity
 from weka_bridge.data.table import unique_names
 from weka_bridge.scoring.entries import UNNAMED, Entry
+from weka_bridge.scoring.likeness import obstacle, share_weights_and_costs
 from weka_metrics.blocks import looks_grouped
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN
@@ -19,12 +20,15 @@ _PROTOCOLS: dict[Tested, str] = {
     "rows": "predictions made elsewhere",
     "groups": "predictions made elsewhere, by group",
     "training": "predictions for the training rows",
-    "unpaired": "predictions that cannot be paired row by row",
+    "unpaired": "predictions that cannot be paired",
 }
 
 
-def combine(entries: list[Entry]) -> Run:
-    """Entries that name no data set belong to the one that the others name."""
+def combine(entries: list[Entry], runs: Sequence[Run]) -> Run:
+    """Entries that name no data set belong to the one that the others name.
+
+    `runs` are those that some entries come from, whose notes, failures and versions carry over.
+    """
     named = list(dict.fromkeys(entry.dataset for entry in entries if entry.dataset))
     if len(named) > 1 and not all(entry.dataset for entry in entries):
         raise InputError(
@@ -35,12 +39,16 @@ def combine(entries: list[Entry]) -> Run:
     by_dataset = defaultdict(list)
     for entry in entries:
         by_dataset[entry.dataset or default].append(entry)
-    run = Run([], [], provenance={"versions": {"weka_bridge": __version__}})
+    notes = [*dict.fromkeys(note for each in runs for note in each.notes)]
+    failures = [*dict.fromkeys(failure for each in runs for failure in each.failures)]
+    provenance = {"versions": {"weka_bridge": __version__}, "joined": [r.provenance for r in runs]}
+    run = Run([], [], notes, failures, provenance)
     for name, own in by_dataset.items():
         problem, notes = _problem(name, own)
         run.problems.append(problem)
         run.notes += [f"{name}: {note}" for note in dict.fromkeys(notes)]
-    run.classifiers = list(dict.fromkeys(cell.classifier for _, cell in run.cells()))
+    failed = [failure.classifier for failure in failures if failure.classifier]
+    run.classifiers = [*dict.fromkeys([*(cell.classifier for _, cell in run.cells()), *failed])]
     return run
 
 
@@ -65,23 +73,32 @@ def _problem(name: str, entries: list[Entry]) -> tuple[Problem, list[str]]:
     if any(len(own) < len(labels) for own in own_labels):
         notes.append(f"the sources list different classes. All are scored with k = {len(labels)}.")
     by_folds = tested == "groups" or len(first.repeats) > 1
-    obstacles = (_obstacle(first, other, by_folds=by_folds) for other in entries[1:])
-    if obstacle := next(filter(None, obstacles), None):
+    obstacles = (obstacle(*pair, by_folds=by_folds) for pair in _pairs(entries))
+    unlike = next(filter(None, obstacles), "their rows differ" if tested == "unpaired" else None)
+    if unlike:
         tested, protocol = "unpaired", _PROTOCOLS["unpaired"]
-        notes.append(f"McNemar is refused, since the rows cannot be paired: {obstacle}.")
-    elif len({entry.source for entry in entries}) > 1 and not all(e.has_row_ids for e in entries):
-        notes.append(
-            "some files have no row ids, so line n of each is taken to be the same row. Their true "
-            "classes agree with that, but only the same data, seed and folds make it so."
-        )
+        notes.append(f"McNemar is refused, and so is any test, since {unlike}.")
+    else:
+        notes += share_weights_and_costs(entries)
+        if len({entry.source for entry in entries}) > 1 and not all(e.has_row_ids for e in entries):
+            notes.append(
+                "some files have no row ids, so line n of each is taken to be the same row. Their "
+                "true classes agree with that, but only the same data, seed and folds make it so."
+            )
     names = unique_names(entry.classifier for entry in entries)
     cells = {
-        n: Cell(n, entry.repeats, entry.model) for n, entry in zip(names, entries, strict=True)
+        n: Cell(n, entry.repeats, entry.model, entry.resubstitution)
+        for n, entry in zip(names, entries, strict=True)
     }
     scored = first.repeats[0].count(first.repeats[0].actual != UNKNOWN)
     reading = f"{scored:g} labelled rows, {plural(len(cells), 'classifier')}, {len(labels)} labels"
-    origin, facts = (ours.origin, ours.facts) if ours else ((), {})
-    return Problem(name, labels, protocol, tested, cells, origin, "", reading, facts), notes
+    origin, group, facts = (ours.origin, ours.group, ours.facts) if ours else ((), "", {})
+    return Problem(name, labels, protocol, tested, cells, origin, group, reading, facts), notes
+
+
+def _pairs(entries: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
+    """All but those within one run, whose first stands for the rest."""
+    return combinations({entry.problem or entry: entry for entry in entries}.values(), 2)
 
 
 def _share_labels(entries: list[Entry]) -> tuple[str, ...]:
@@ -102,29 +119,8 @@ def _share_labels(entries: list[Entry]) -> tuple[str, ...]:
 
     union = tuple(dict.fromkeys(label for labels in lists for label in respelled(labels)))
     for entry in entries:
-        entry.repeats = [
-            replace(p, labels=respelled(p.labels)).with_labels(union) for p in entry.repeats
-        ]
+        entry.repeats, entry.resubstitution = (
+            [replace(p, labels=respelled(p.labels)).with_labels(union) for p in each]
+            for each in (entry.repeats, entry.resubstitution)
+        )
     return union
-
-
-def _obstacle(one: Entry, other: Entry, *, by_folds: bool) -> str | None:
-    """Why two classifiers' predictions are not of the same rows, if they are not."""
-    both = f"{one.classifier} and {other.classifier}"
-    if one.repeats[0].tallied or other.repeats[0].tallied:
-        return "a confusion matrix does not say which rows were right"
-    if (one.tested == "training") != (other.tested == "training"):
-        return f"only one of {both} was tested on its training rows"
-    if len(one.repeats) != len(other.repeats):
-        return f"{both} have {len(one.repeats)} and {len(other.repeats)} repeats"
-    for a, b in zip(one.repeats, other.repeats, strict=True):
-        a, b = a.in_row_order(), b.in_row_order()
-        if len(a.row) != len(b.row):
-            return f"{both} have {len(a.row)} and {len(b.row)} rows"
-        if not np.array_equal(a.row, b.row):
-            return f"{both} have different row ids"
-        if differ := np.count_nonzero(a.actual != b.actual):
-            return f"{both} disagree on the true class of {differ} rows"
-        if by_folds and not np.array_equal(a.fold, b.fold):
-            return f"{both} were not tested in the same folds"
-    return None

@@ -45,6 +45,10 @@ def find_roles(table: Table, preparation: Preparation) -> Roles:
             f"{table.where}: which column holds the true class{either}? Name it with --class."
         )
     truth = rest.pop(candidates[0])
+    for name in set(table.select(preparation.nominal)) - {truth.name}:
+        raise InputError(f"--nominal has no use for '{name}': answers are always read as labels.")
+    for name in set(table.select(preparation.keep)) & set(ignored):
+        raise InputError(f"{table.where}: '{name}' cannot be both in --ignore and in --keep.")
     optional = {name.casefold(): rest.pop(name) for name in named(*_OPTIONAL)}
     ids = [rest.pop(name) for name in named(*_ROW_IDS, *_UNNAMED_INDEX)]
     probabilities = {

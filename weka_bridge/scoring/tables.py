@@ -12,6 +12,7 @@ from weka_bridge.data.columns import Typer
 from weka_bridge.data.dataset import Attribute
 from weka_bridge.data.numbers import decimal_mark
 from weka_bridge.data.table import Column, Table
+from weka_bridge.data.target import refuse_possible_gaps
 from weka_bridge.options import Preparation
 from weka_bridge.runfile import tested_in_version_1
 from weka_bridge.scoring.entries import Entry
@@ -36,10 +37,17 @@ def read(table: Table, preparation: Preparation) -> Iterator[Entry]:
     repeat, fold, weight, n_train = (
         np.ones(n) if column is None else _numbers(typer, column) for column in counted.values()
     )
-    if not (weight >= 0).all():
-        raise InputError(f"{table.place(int((weight >= 0).argmin()), 'weight')}: not a weight.")
+    limits.check_weights(weight, lambda row: table.place(row, "weight"))
+    for name, numbers in (("repeat", repeat), ("fold", fold)):
+        if np.isnan(numbers).any():
+            raise InputError(f"{table.place(int(np.isnan(numbers).argmax()), name)}: it is empty.")
     probabilities = {label: _numbers(typer, each) for label, each in roles.probabilities.items()}
-    labels, kept = Labels(list(probabilities), roles.truth), table.select(preparation.keep)
+    labels, kept = (
+        Labels(list(probabilities), roles.truth, preparation.missing),
+        table.select(preparation.keep),
+    )
+    if roles.truth.attribute is None and roles.truth.name not in table.select(preparation.nominal):
+        refuse_possible_gaps(labels.names[len(probabilities) :], roles.truth.name, table.where)
     answers = {
         c.name: labels.predicted(c, table.where, trusted=c.name in kept) for c in roles.answers
     }

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from weka_bridge import limits
 from weka_bridge.scoring.entries import UNNAMED, Entry
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN, Predictions
 
 _HEADER = re.compile(r"(?m)^ *inst#([,\t]?) *actual[,\s]+predicted[,\s]+error.*$")
-_CLASS = r"(?:\d+:\?|\?|(?P<{0}>\d+):(?P<{0}_label>.*?))"
-_ANSWERS = _CLASS.format("actual") + "{gap}" + _CLASS.format("predicted")
+_CLASS = r"(?:\d+:\?|\?|(?P<{0}>[1-9]\d{{0,3}}):(?P<{0}_label>.*?))"
+_ANSWERS = (_CLASS.format("actual"), _CLASS.format("predicted"))
 
 
 def read(text: str, name: str, where: str) -> Entry | None:
@@ -28,7 +29,7 @@ def read(text: str, name: str, where: str) -> Entry | None:
     chances = r"(?P<chances>\?|[-*\d.]+(?:[,\t][-*\d.]+)*)"
     attributes = f"(?:{separator}.*)?" if separator else r"(?: +\(.*\))? *"
     pattern = re.compile(
-        rf" *(?P<number>\d+){gap}{_ANSWERS.format(gap=gap)}{gap}{error}{chances}{attributes}"
+        rf" *(?P<number>\d{{1,9}}){gap}{gap.join(_ANSWERS)}{gap}{error}{chances}{attributes}"
     )
     first_line, found = text.count("\n", 0, header.end()) + 1, []
     for line_number, line in enumerate(text[header.end() :].split("\n"), first_line):
@@ -57,7 +58,7 @@ def read(text: str, name: str, where: str) -> Entry | None:
 
 
 def _numbers(chances: str) -> list[float]:
-    return [] if chances == "?" else [float(each) for each in re.findall(r"[\d.]+", chances)]
+    return [] if chances == "?" else [float(each) for each in re.findall(r"\d*\.?\d+", chances)]
 
 
 def _entry(
@@ -68,7 +69,8 @@ def _entry(
         quoted = side == "actual"
         for index, label in {(row[side], row[f"{side}_label"]) for row in rows if row[side]}:
             names[int(index)] = _unquoted(label) if quoted else label
-    k = max(*names, *map(len, distributions), 2)
+    k = max([*names, *map(len, distributions), 2])
+    limits.check(where, k, limits.CLASSES, "classes")
     labels = tuple(names.get(index, UNNAMED.format(index)) for index in range(1, k + 1))
     if len(set(labels)) < k:  # Old versions of Weka cut long labels short.
         labels = tuple(f"{index}:{label}" for index, label in enumerate(labels, 1))
@@ -84,6 +86,8 @@ def _entry(
         )
     elif any(len(each) not in (0, k) for each in distributions):
         raise InputError(f"{where}: its distributions do not all have {k} probabilities.")
+    elif max(max(each, default=0) for each in distributions) > 1:
+        raise InputError(f"{where}: a probability is above 1.")
     else:
         note = f"{name} has probabilities as Weka rounded them, so RMSE and curve areas can differ."
         given = np.array([each or [0.0] * k for each in distributions])

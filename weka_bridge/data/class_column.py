@@ -1,0 +1,88 @@
+"""Whether the last column can be meant as the class, and which other one may be."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from weka_bridge.advice import pasted
+from weka_bridge.data.numbers import means_no_number, mostly_numbers
+from weka_bridge.data.table import Column
+from weka_metrics.errors import InputError
+
+_SAMPLE_ROWS = 5000
+_FEWEST_ROWS = 10
+_SURE = "class|classes|label|target|outcome|diagnosis|species|survived|churn|y"
+_CLASS_NAME = re.compile(rf"({_SURE})([ _.]?(label|name|variable))?", re.IGNORECASE)
+_POSSIBLE_CLASS_NAME = re.compile(
+    rf"y|.*({_SURE.removesuffix('|y')}|type|kind|category|grade|result|status|decision).*",
+    re.IGNORECASE,
+)
+_BOOKKEEPING_NAME = re.compile(
+    r"split|(sub|data ?)?set|k?fold|batch|partition|usage|is_?(train|test)|notes?|comments?"
+    r"|remarks?|subject|(.*[\W_])?id",
+    re.IGNORECASE,
+)
+
+
+def refuse_unlikely_class(last: Column, others: Sequence[Column], where: str) -> None:
+    """Stop where the last column is the class only because nobody named another."""
+    values, rows = _values(last)
+    likely, anyway = likely_class(others), pasted("--class", last.name)
+    numeric = _is_numeric(last, values)
+    if not numeric and rows >= _FEWEST_ROWS and 2 * len(values) > rows:
+        raise InputError(
+            f"{where}: the last column, '{last.name}', has a different label in most rows, so it "
+            f"is hardly the class. {other_class(others)} To use it anyway, say {anyway}"
+        )
+    if likely is None or _POSSIBLE_CLASS_NAME.fullmatch(last.name):
+        return
+    counts = numeric and len(values) > 10 and all(value.isdecimal() for value in values)
+    if (
+        _CLASS_NAME.fullmatch(likely.name)
+        or _BOOKKEEPING_NAME.fullmatch(last.name)
+        or (counts and not _is_numeric(likely, _values(likely)[0]))
+    ):
+        raise InputError(
+            f"{where}: '{likely.name}' looks more like the class than the last column, "
+            f"'{last.name}'. Say which it is, with {pasted('--class', likely.name)} or {anyway}"
+        )
+
+
+def other_class(others: Sequence[Column]) -> str:
+    """A sentence of advice for when a column cannot be the class."""
+    if likely := likely_class(others):
+        return f"Use {pasted('--class', likely.name)} if '{likely.name}' is the class."
+    return "Name the class with --class."
+
+
+def likely_class(columns: Sequence[Column]) -> Column | None:
+    """Of the columns with few values, the only one named like a class, or else of words."""
+    few, worded = [], []
+    for column in columns:
+        values, rows = _values(column)
+        numeric = _is_numeric(column, values)
+        if 2 <= len(values) <= min(rows / 2, 30 if numeric else 200):
+            few.append(column)
+            worded += [] if numeric else [column]
+    named, hinted = (
+        [column for column in few if pattern.fullmatch(column.name)]
+        for pattern in (_CLASS_NAME, _POSSIBLE_CLASS_NAME)
+    )
+    return next((found[0] for found in (named, hinted, worded, few) if len(found) == 1), None)
+
+
+def _values(column: Column) -> tuple[list[str], int]:
+    """The distinct values in an even sample of the rows, and how many of those rows have one."""
+    step = max(len(column.cells) // _SAMPLE_ROWS, 1)
+    codes, texts = replace(column, cells=column.cells[::step]).factorized()
+    counts = np.bincount(codes, minlength=len(texts)).tolist()
+    seen = {t: n for t, n in zip(texts, counts, strict=True) if n and t not in ("", "?", "NA")}
+    return list(seen), sum(seen.values())
+
+
+def _is_numeric(column: Column, values: list[str]) -> bool:
+    if column.attribute:
+        return column.attribute.kind in ("numeric", "date")
+    return mostly_numbers(values) or all(map(means_no_number, values))

@@ -1,0 +1,77 @@
+"""What the user's options, on top of the source's own, say of each column."""
+
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Self
+
+from weka_bridge.data.dataset import Kind
+from weka_bridge.data.table import Table
+from weka_bridge.options import Preparation, chosen, pick
+from weka_metrics.errors import InputError
+
+_TYPES: tuple[Kind, ...] = ("nominal", "numeric", "string", "date")
+
+
+@dataclass(frozen=True)
+class ColumnOptions:
+    preparation: Preparation
+    target: str
+    group: str | None
+    left_out: set[str]
+    kept: set[str]
+    forced: dict[str, Kind]
+
+    @classmethod
+    def of(cls, table: Table, asked: Preparation, group: str | int | None) -> Self:
+        """Options that contradict each other are refused."""
+        preparation, kept = _with_defaults(table, asked), set(table.select(asked.keep))
+        grouping = None if group is None else table.one(group)
+        left_out = set(table.select(preparation.ignore)) - kept | (
+            {grouping} if grouping else set()
+        )
+        remaining = [name for name in table.names if name not in left_out]
+        if not remaining:
+            raise InputError(f"{table.where}: --ignore leaves no column.")
+        target = remaining[-1] if preparation.target is None else table.one(preparation.target)
+        forced = {
+            name: kind
+            for options in (preparation, asked)
+            for kind in _TYPES
+            for name in table.select(getattr(options, kind))
+        }
+        found = cls(preparation, target, grouping, left_out, kept, forced)
+        found._refuse_contradictions(table, asked)
+        return found
+
+    def _refuse_contradictions(self, table: Table, asked: Preparation) -> None:
+        def refuse(name: str, one: str, other: str) -> None:
+            raise InputError(f"{table.where}: '{name}' cannot be both {one} and {other}.")
+
+        def alone(option: str) -> set[str]:
+            """A range may pass over an exception, but a column named by itself is meant."""
+            parts = (part for each in getattr(asked, option) for part in table.parts(each))
+            return {names[0] for names in parts if len(names) == 1}
+
+        for one, other in combinations(_TYPES, 2):
+            both = {*table.select(getattr(asked, one))} & {*table.select(getattr(asked, other))}
+            for name in sorted(both):
+                refuse(name, f"--{one}", f"--{other}")
+        for name in sorted(alone("ignore") & self.kept):
+            refuse(name, "in --ignore", "in --keep")
+        if self.group in self.kept:
+            refuse(str(self.group), "the --group", "in --keep")
+        if self.group == self.target:
+            refuse(self.target, "the --group", "the class")
+        role = "the class in --bins" if self.preparation.bins else "the class"
+        unfit = ("ignore", "string", "date", "nominal" if self.preparation.bins else "numeric")
+        for option in unfit:
+            if self.target in alone(option):
+                refuse(self.target, role, f"in --{option}")
+
+
+def _with_defaults(table: Table, asked: Preparation) -> Preparation:
+    """Lists of columns add to the source's own; any other choice replaces the source's."""
+    options = chosen(pick(Preparation, table.defaults))
+    for name, value in chosen(asked).items():
+        options[name] = options.get(name, ()) + value if isinstance(value, tuple) else value
+    return Preparation(**options)

@@ -1,0 +1,85 @@
+"""CSV and its kin, in whatever dialect."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+
+from weka_bridge.data.layout import Row, tabulate
+from weka_bridge.data.table import Table
+from weka_bridge.options import Preparation
+from weka_metrics.errors import InputError
+from weka_plugins.escaping import from_spreadsheet
+
+_SNIFFED_CHARACTERS = 20_000
+_QUOTED = r'"[^"]*"'
+
+
+def read_delimited(text: str, where: str, preparation: Preparation) -> Table:
+    rows = delimited_rows(_without_rs_gaps(text), where, preparation.separator)
+    table = tabulate(where, rows, preparation)
+    table.layout_options = ("header", "skip_lines", "separator", "encoding")
+    return table
+
+
+def _without_rs_gaps(text: str) -> str:
+    """R quotes all text but its NA, which is then missing among labels too."""
+    body = text[:_SNIFFED_CHARACTERS].partition("\n")[2].rpartition("\n")[0]
+    bare_words = set(re.findall(r"[^\W\d]+", re.sub(_QUOTED, "", body)))
+    as_r_writes = '"' in body and bare_words <= {"NA", "NaN", "Inf", "TRUE", "FALSE", "e", "E"}
+    if not (as_r_writes and "NA" in text):
+        return text
+    return re.sub(rf"({_QUOTED})|\bNA\b", lambda found: found[1] or "?", text)
+
+
+def delimited_rows(text: str, where: str, separator: str | None = None) -> Iterator[Row]:
+    """The rows of delimited text."""
+    import clevercsv
+
+    lines = text[:_SNIFFED_CHARACTERS].splitlines()
+    whole_lines = lines[:-1] if len(text) > _SNIFFED_CHARACTERS and len(lines) > 1 else lines
+    sample = "\n".join(whole_lines).replace("\0", "")
+    dialect = clevercsv.Sniffer().sniff(sample or "-", delimiters=list(separator or ",;\t| "))
+    if not (separator or dialect):
+        raise InputError(f"Cannot tell what divides the cells of {where}. Name the --separator.")
+    reader = csv.reader(
+        chain(io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline=""), ["\n"]),
+        delimiter=separator or (dialect and dialect.delimiter) or ",",
+        quotechar=(dialect and dialect.quotechar) or '"',
+        escapechar="\\" if dialect and dialect.escapechar == "\\" else None,
+        skipinitialspace=True,
+    )
+    # Each row waits for the next. The empty line added above must come out last, unless an open
+    # quote has swallowed it along with the rest of the file.
+    waiting: Row = (1, [])
+    line = 1
+    try:
+        for cells in reader:
+            yield waiting
+            if reader.line_num > line + 1:
+                _refuse_swallowed_rows(cells, reader.dialect.delimiter, f"{where}, line {line}")
+            waiting, line = (line, cells), reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{where}, line {line}: {error}. Is a quote left open?") from None
+    if waiting[1]:
+        raise InputError(f"{where}, line {waiting[0]}: a quote is opened and never closed.")
+
+
+def _refuse_swallowed_rows(cells: list[str], separator: str, where: str) -> None:
+    """Two stray quotes make one cell of all the rows between them."""
+    for cell in cells:
+        inner = cell.splitlines()[1:-1]
+        if inner and all(line.count(separator) == len(cells) - 1 > 0 for line in inner):
+            raise InputError(f"{where}: a quote opens here and encloses {len(inner)} whole rows.")
+
+
+def unguarded(table: Table) -> Table:
+    """A table from one of our own CSV files, without the guards against spreadsheet formulas."""
+    for column in table.columns:
+        if column.attribute is None:
+            guarded = np.strings.startswith(column.cells, "'")
+            column.cells[guarded] = [*map(from_spreadsheet, column.cells[guarded].tolist())]
+    return table

@@ -1,0 +1,138 @@
+"""The formats that Weka's own loaders read: ARFF and KEEL, XRFF, JSON, libsvm and C4.5."""
+
+import hashlib
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, replace
+from pathlib import Path
+
+import numpy as np
+
+from weka_bridge.cache import Entry
+from weka_bridge.data.dataset import Attribute, Dataset
+from weka_bridge.data.table import TEXT, Column, Table, spelled
+from weka_bridge.data.text import decode, read_bytes, uncompressed_name
+from weka_bridge.session import Session
+from weka_metrics.errors import InputError
+
+_KEEL_ROLES = re.compile(r"(?im)^[ \t]*@(in|out)puts?[ \t]+(.*?)[ \t]*$")
+_KEEL_RANGE = re.compile(r"(?im)^([ \t]*@attribute\s+\S+\s+(?:real|integer))[ \t]*\[.*\]")
+
+
+def read_arff(content: bytes, where: str, session: Session, encoding: str | None = None) -> Table:
+    """ARFF, and KEEL's dialect of it."""
+
+    def load() -> Dataset:
+        text = _text(content, where, encoding)
+        if _KEEL_ROLES.search(_header(text)) or _KEEL_RANGE.search(_header(text)):
+            text = _KEEL_ROLES.sub("", _KEEL_RANGE.sub(r"\1", text)).replace("<null>", "?")
+        try:
+            data: Dataset = session.ask(f"Weka cannot read {where}", "read_arff", text.encode())
+        except InputError as error:
+            raise InputError(f"{error}{_culprit(str(error), text)}") from None
+        return data
+
+    table = _cached("arff", [content], where, session, encoding, load)
+    head = _header(content[: 2**20].decode("utf-8", "replace"))
+    roles = {role.lower(): re.split(r"\s*,\s*", names) for role, names in _KEEL_ROLES.findall(head)}
+    if (outputs := roles.get("out")) and outputs[0].strip() in table.names:
+        inputs = [name.strip() for name in roles.get("in", table.names)]
+        unused = [name for name in table.names if name not in inputs or name in outputs]
+        table.defaults = {"target": outputs[0].strip(), "ignore": unused}
+    return table
+
+
+def read_xrff(content: bytes, where: str, session: Session, encoding: str | None) -> Table:
+    if re.search(rb"<!ENTITY|<!DOCTYPE[^\[>]*\b(SYSTEM|PUBLIC)\b", content):
+        raise InputError(f"{where} refers to other XML entities, which are not read. Remove them.")
+    return _through("XRFFLoader", {"data.xrff": content}, where, session, encoding)
+
+
+def read_json(content: bytes, where: str, session: Session, encoding: str | None) -> Table:
+    return _through("JSONLoader", {"data.json": content}, where, session, encoding)
+
+
+def read_libsvm(content: bytes, where: str, session: Session, encoding: str | None) -> Table:
+    """The format does not say whether its first number is a label, so that stays open."""
+    table = _through("LibSVMLoader", {"data.libsvm": content}, where, session, encoding)
+    last = table.columns[-1]
+    table.columns[-1] = Column(last.name, np.array([*map(spelled, last.cells.tolist())], TEXT))
+    table.omits_zeros = True
+    return table
+
+
+def read_c45(path: Path, session: Session, encoding: str | None) -> Table:
+    """A .names file, with the .data file beside it."""
+    rows = uncompressed_name(path).with_suffix(".data")
+    files = {"data.names": read_bytes(path), "data.data": read_bytes(rows)}
+    try:
+        return _through("C45Loader", files, str(path), session, encoding)
+    except InputError as error:
+        raise InputError(f"{error}. If it only describes the data, name {rows} instead.") from None
+
+
+def _through(
+    loader: str, files: dict[str, bytes], where: str, session: Session, encoding: str | None
+) -> Table:
+    def load() -> Dataset:
+        texts = {name: _text(content, where, encoding) for name, content in files.items()}
+        data: Dataset = session.ask(f"Weka cannot read {where}", "load", loader, texts)
+        return replace(data, relation="data") if loader in ("LibSVMLoader", "C45Loader") else data
+
+    return _cached(loader, list(files.values()), where, session, encoding, load)
+
+
+def _cached(
+    kind: str,
+    contents: Sequence[bytes],
+    where: str,
+    session: Session,
+    encoding: str | None,
+    load: Callable[[], Dataset],
+) -> Table:
+    key = session.key(kind, [hashlib.sha256(each).hexdigest() for each in contents], encoding)
+    if entry := session.cache.get(key):
+        declared, *rest = entry.facts["header"]
+        attributes = tuple(
+            Attribute(n, k, tuple(labels), *more) for n, k, labels, *more in declared
+        )
+        data = Dataset(attributes, entry.numbers[:, :-1], entry.numbers[:, -1], *rest)
+    else:
+        data = load()
+        header = [[*map(astuple, data.attributes)], data.class_index, data.relation, data.sparse]
+        numbers = np.column_stack([data.values, data.weights])
+        session.cache.put(key, Entry({"header": header}, numbers))
+    if not data.attributes:
+        raise InputError(f"{where} declares no attribute.")
+    table = Table.of(where, data)
+    table.layout_options = ("encoding",)
+    return table
+
+
+def _text(content: bytes, where: str, encoding: str | None) -> str:
+    text = decode(content, where, encoding)
+    if not text.strip():
+        raise InputError(f"{where} is empty.")
+    return text
+
+
+def _header(text: str) -> str:
+    end = re.search(r"(?im)^\s*@data", text)
+    return text[: end.start()] if end else ""
+
+
+def _culprit(complaint: str, text: str) -> str:
+    """Weka names the line but not the column. Find it where the row is plain enough."""
+    found = re.search(r"Token\[(.*)\], line (\d+)$", complaint)
+    lines = re.split(r"\r\n?|\n", text)
+    if not found or int(found[2]) > len(lines) + 1:
+        return "."
+    # By the time that Weka sees a line end too soon, it has counted on to the next line.
+    early = found[1] == "EOL"
+    number = min(int(found[2]) - early, len(lines))
+    cells = [cell.strip(" \t'\"") for cell in lines[number - 1].split(",")]
+    names = re.findall(r"(?im)^\s*@attribute\s+('.*?'|\".*?\"|[^\s{]+)", text)
+    column = len(cells) if early else cells.index(found[1]) if found[1] in cells else len(names)
+    if column >= len(names) or cells[0].startswith(("{", "@")):
+        return "."
+    return f". See line {number}, column '{names[column].strip(chr(39) + chr(34))}'."

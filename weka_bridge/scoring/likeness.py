@@ -1,0 +1,75 @@
+"""Whether two classifiers' predictions may be tested against each other."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from weka_bridge.scoring.entries import Entry
+from weka_metrics.predictions import Predictions
+from weka_metrics.run import Problem
+
+
+def obstacle(one: Entry, other: Entry, *, by_folds: bool) -> str | None:
+    """How they are unlike, if they are. Without `by_folds`, one of them may not name its folds."""
+    both = f"{one.classifier} and {other.classifier}"
+    if one.repeats[0].tallied or other.repeats[0].tallied:
+        return "a confusion matrix does not say which rows were right"
+    if (one.tested == "training") != (other.tested == "training"):
+        return f"only one of {both} was tested on its training rows"
+    if one.problem and other.problem and one.problem is not other.problem:
+        if one.problem.protocol != other.problem.protocol:
+            return f"{both} ran under {one.problem.protocol} and {other.problem.protocol}"
+        if _different_data(one.problem, other.problem):
+            return f"{both} ran on different data of the same name"
+    if len(one.repeats) != len(other.repeats):
+        return f"{both} have {len(one.repeats)} and {len(other.repeats)} repeats"
+    for a, b in zip(one.repeats, other.repeats, strict=True):
+        if difference := _difference(a.in_row_order(), b.in_row_order(), by_folds=by_folds):
+            return f"{both} {difference}"
+    return None
+
+
+def _different_data(one: Problem, other: Problem) -> bool:
+    """Other columns of the same rows are no obstacle: that is how features are compared."""
+    if not (one.facts and other.facts) or one.facts.get("sha256") == other.facts.get("sha256"):
+        return False
+    return one.facts.get("rows") != other.facts.get("rows") or not one.shares_rows_with(other)
+
+
+def _difference(a: Predictions, b: Predictions, *, by_folds: bool) -> str | None:
+    if len(a.row) != len(b.row):
+        return f"have {len(a.row)} and {len(b.row)} rows"
+    if not np.array_equal(a.row, b.row):
+        return "have different row ids"
+    if differ := np.count_nonzero(a.actual != b.actual):
+        return f"disagree on the true class of {differ} rows"
+    named = all(p.fold.max() > 1 or p.train_sizes is not None for p in (a, b))
+    if (by_folds or named) and not np.array_equal(_partition(a), _partition(b)):
+        return "were not tested in the same folds"
+    if a.weighted and b.weighted and not np.allclose(a.weight, b.weight):
+        return "weigh the rows differently"
+    if a.cost is not None and b.cost is not None and not np.array_equal(a.cost, b.cost):
+        return "have different cost matrices"
+    return None
+
+
+def _partition(p: Predictions) -> np.ndarray:
+    """For each row, the first row of its fold, whatever the folds are called."""
+    _, first, fold = np.unique(p.fold, return_index=True, return_inverse=True)
+    return np.asarray(first[fold])
+
+
+def share_weights_and_costs(entries: list[Entry]) -> list[str]:
+    """Score paired predictions alike, where only some bring weights or costs. Return the notes."""
+    weighted = next((entry for entry in entries if entry.repeats[0].weighted), None)
+    cost = next((e.repeats[0].cost for e in entries if e.repeats[0].cost is not None), None)
+    notes = []
+    for entry in entries:
+        if weighted and not entry.repeats[0].weighted:
+            notes.append(f"{entry.classifier} is scored with the weights of {weighted.classifier}.")
+            entry.repeats = [
+                replace(own.in_row_order(), weight=model.in_row_order().weight)
+                for own, model in zip(entry.repeats, weighted.repeats, strict=True)
+            ]
+        entry.repeats = [replace(p, cost=cost) for p in entry.repeats]
+    return notes
