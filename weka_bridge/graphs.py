@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from weka_bridge import outputs, runfile
 from weka_bridge.data.delimited import unguarded
+from weka_bridge.data.numbers import means_no_number, number
 from weka_bridge.data.readers import read_file
-from weka_bridge.data.text import decode, read_bytes
+from weka_bridge.data.text import decode, read_bytes, uncompressed_name
 from weka_bridge.files import Pathish, write
 from weka_bridge.options import Preparation
 from weka_bridge.result import Result, load
@@ -110,12 +111,29 @@ def _points(source: Result | Pathish) -> list[Point]:
 
 
 def _records(path: Path) -> list[Record]:
-    if path.suffix.lower() == ".json":
+    """The rows of a graph file, with names and numbers as `points` knows them."""
+    columns = {*points.TEXT_COLUMNS, *points.NUMBER_COLUMNS}
+    known = {name.casefold(): name for name in sorted(columns)}  # Ours, in lower case, win.
+    records = []
+    for row in _rows(path):
+        own = {n if n in columns else known.get(n.casefold(), n): v for n, v in row.items()}
+        records.append({name: _value(name, value) for name, value in own.items()})
+    return records
+
+
+def _value(column: str, value: Any) -> Any:
+    if not isinstance(value, str) or column not in points.NUMBER_COLUMNS:
+        return value
+    found = number(value)
+    return found if found is not None or means_no_number(value.strip()) else value
+
+
+def _rows(path: Path) -> list[Record]:
+    if uncompressed_name(path).suffix.lower() == ".json":
+        text = decode(read_bytes(path), str(path))
         try:
-            stored = json.loads(decode(read_bytes(path), str(path)))
-            return [
-                dict(each) for each in (stored["scores"] if isinstance(stored, dict) else stored)
-            ]
+            stored = json.loads(text)
+            return [{**each} for each in (stored["scores"] if isinstance(stored, dict) else stored)]
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"Cannot read points from {path}: {error}") from None
     table = unguarded(read_file(path, Preparation(header=True), Session()))

@@ -47,6 +47,9 @@ _EXPERIMENTER_TEXTS = {
     "Key_Scheme_version_ID": "version_uid",
 }
 _TEXTS = ("dataset", "classifier", "scheme", "options", "version_uid", "time")
+TEXT_COLUMNS = _GRAPH_TEXTS | _EXPERIMENTER_TEXTS | {name: name for name in _TEXTS}
+NUMBER_COLUMNS = _GRAPH_NUMBERS | STATISTICS | {name: name for name in METRICS}
+"""By the name of a column in any kind of file, ours for it."""
 _PLACING = ("nit", "information_transfer", "remaining_perplexity", "variation_of_information")
 _COORDINATES = ("delta_h", "mi", "vi")
 
@@ -105,9 +108,9 @@ def from_records(records: Iterable[Record], where: str) -> list[Point]:
     """The points in the rows of a graph file, an Experimenter result file or our own export."""
     points = []
     for record in records:
-        texts = {ours: record.get(name) for name, ours in _text_columns(record).items()}
+        texts = {ours: record.get(name) for name, ours in _present(TEXT_COLUMNS, record)}
         scores = {
-            ours: _number(record, name, where) for name, ours in _number_columns(record).items()
+            ours: _number(record, name, where) for name, ours in _present(NUMBER_COLUMNS, record)
         }
         if "Key_Dataset" in record:
             scores |= {m: value / 100 for m, value in scores.items() if METRICS[m].percent}
@@ -126,14 +129,8 @@ def from_records(records: Iterable[Record], where: str) -> list[Point]:
     return points
 
 
-def _text_columns(record: Record) -> dict[str, str]:
-    known = _GRAPH_TEXTS | _EXPERIMENTER_TEXTS | {name: name for name in _TEXTS}
-    return {name: ours for name, ours in known.items() if name in record}
-
-
-def _number_columns(record: Record) -> dict[str, str]:
-    known = _GRAPH_NUMBERS | STATISTICS | {name: name for name in METRICS}
-    return {name: ours for name, ours in known.items() if name in record}
+def _present(columns: dict[str, str], record: Record) -> list[tuple[str, str]]:
+    return [(name, ours) for name, ours in columns.items() if name in record]
 
 
 def _number(record: Record, column: str, where: str) -> float:

@@ -168,6 +168,15 @@ def test_column_types(read, values, kind, expected):
     np.testing.assert_array_equal(data.values[: len(values), 0], expected)
 
 
+def test_apostrophes_and_backslashes_stay_text_unless_they_quote(read):
+    cells = ["'-C 0.25", """'-K 3 -A "x \\"y\\"" """.strip()]
+    for content in (with_column(cells), with_column(cells).replace("\n", "\n   \n", 2)):
+        data = read(content).data
+        assert (len(data), list(data.attributes[0].labels)) == (60, cells)
+    single = "name,c\n" + "'a, b',x\n'it\\'s',y\n" * 9
+    assert read(single).data.attributes[0].labels == ("a, b", "it's")
+
+
 def test_open_quote_loses_no_rows(read):
     with pytest.raises(wb.InputError, match="line 62: a quote is opened and never closed"):
         read(f'{CLEAN}1,2,clay,"grün\n1,2,clay,grün')

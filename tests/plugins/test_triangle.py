@@ -1,6 +1,7 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import PathCollection
@@ -81,3 +82,16 @@ def test_every_figure_in_every_format(cli, tmp_path):
         assert (tmp_path / f"{kind}.png").stat().st_size > 5000
     roc = wb.load(run).using(positive="bad").figure("roc", dataset="credit-g").axes[0].lines[1]
     assert np.trapezoid(roc.get_ydata(), roc.get_xdata()) == pytest.approx(0.787, abs=5e-4)
+
+
+def test_a_graph_file_as_a_spreadsheet_saves_it(iris, tmp_path):
+    iris.graph().save(file := tmp_path / "graph.csv")
+    frame = pd.read_csv(file, keep_default_na=False, na_values=[""])
+    frame.rename(columns=str.upper).to_csv(
+        tmp_path / "saved.csv", sep=";", decimal=",", index=False
+    )
+    for ours, read in zip(
+        iris.graph().points, wb.triangle(tmp_path / "saved.csv").points, strict=True
+    ):
+        assert (read.classifier, read.options) == (ours.classifier, ours.options)
+        assert read.score("nit") == pytest.approx(ours.score("nit"))

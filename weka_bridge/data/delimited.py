@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -45,11 +46,20 @@ def delimited_rows(text: str, where: str, separator: str | None = None) -> Itera
     dialect = clevercsv.Sniffer().sniff(sample or "-", delimiters=list(separator or ",;\t| "))
     if not (separator or dialect):
         raise InputError(f"Cannot tell what divides the cells of {where}. Name the --separator.")
+    delimiter = separator or (dialect and dialect.delimiter) or ","
+    # An apostrophe that only starts a cell, taken for a quote, would swallow the rows after it.
+    single = dialect and dialect.quotechar == "'" and _is_regular(whole_lines, delimiter, "'")
+    quote = "'" if single else '"'
+    escapes = (
+        dialect
+        and dialect.escapechar == "\\"
+        and not _is_regular(whole_lines, delimiter, quote, escapes=False)
+    )
     reader = csv.reader(
         chain(io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline=""), ["\n"]),
-        delimiter=separator or (dialect and dialect.delimiter) or ",",
-        quotechar=(dialect and dialect.quotechar) or '"',
-        escapechar="\\" if dialect and dialect.escapechar == "\\" else None,
+        delimiter=delimiter,
+        quotechar=quote,
+        escapechar="\\" if escapes else None,
         skipinitialspace=True,
     )
     # Each row waits for the next. The empty line added above must come out last, unless an open
@@ -66,6 +76,30 @@ def delimited_rows(text: str, where: str, separator: str | None = None) -> Itera
         raise InputError(f"{where}, line {line}: {error}. Is a quote left open?") from None
     if waiting[1]:
         raise InputError(f"{where}, line {waiting[0]}: a quote is opened and never closed.")
+
+
+def _is_regular(lines: list[str], delimiter: str, quote: str, *, escapes: bool = True) -> bool:
+    """Whether each line by itself closes its quotes, and without escapes is as wide as the rest."""
+    style: dict[str, Any] = {
+        "delimiter": delimiter,
+        "quotechar": quote,
+        "escapechar": "\\" if escapes else None,
+    }
+    # Strict parsing allows no padding after a quote.
+    padding = re.compile(
+        rf"(?<={quote}) +(?={re.escape(delimiter)}|$)" if delimiter != " " else " +$"
+    )
+    try:
+        widths = {
+            len(row)
+            for line in filter(str.strip, lines)
+            for row in csv.reader(
+                [padding.sub("", line)], **style, skipinitialspace=True, strict=True
+            )
+        }
+    except csv.Error:
+        return False
+    return escapes or len(widths) == 1
 
 
 def _refuse_swallowed_rows(cells: list[str], separator: str, where: str) -> None:

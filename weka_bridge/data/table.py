@@ -154,5 +154,5 @@ def column_names(names: Iterable[str]) -> list[str]:
 
 
 def tidy(text: str) -> str:
-    """One spelling for text that looks the same: no padding, accents composed."""
-    return unicodedata.normalize("NFC", text.strip(PADDING))
+    """One spelling for text that looks the same: no padding, plain spaces, composed accents."""
+    return unicodedata.normalize("NFC", text.strip(PADDING).replace("\u00a0", " "))

@@ -33,7 +33,7 @@ def read_arff(content: bytes, where: str, session: Session, encoding: str | None
         return data
 
     table = _cached("arff", [content], where, session, encoding, load)
-    head = _header(content[: 2**20].decode("utf-8", "replace"))
+    head = _header(content[: 2**20].decode("utf-8", "replace").replace("\r", "\n"))
     roles = {role.lower(): re.split(r"\s*,\s*", names) for role, names in _KEEL_ROLES.findall(head)}
     if (outputs := roles.get("out")) and outputs[0].strip() in table.names:
         inputs = [name.strip() for name in roles.get("in", table.names)]
@@ -76,6 +76,8 @@ def _through(
 ) -> Table:
     def load() -> Dataset:
         texts = {name: _text(content, where, encoding) for name, content in files.items()}
+        if loader == "LibSVMLoader":  # It fails on an empty line.
+            texts = {n: "\n".join(filter(str.strip, t.splitlines())) for n, t in texts.items()}
         data: Dataset = session.ask(f"Weka cannot read {where}", "load", loader, texts)
         return replace(data, relation="data") if loader in ("LibSVMLoader", "C45Loader") else data
 
@@ -113,7 +115,7 @@ def _text(content: bytes, where: str, encoding: str | None) -> str:
     text = decode(content, where, encoding)
     if not text.strip():
         raise InputError(f"{where} is empty.")
-    return text
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _header(text: str) -> str:

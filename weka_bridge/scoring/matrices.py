@@ -1,7 +1,7 @@
 """Confusion matrices: in Weka's report, in a delimited file, or as an array."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice, takewhile
 from typing import Any
 
@@ -52,14 +52,20 @@ def from_text(text: str, name: str, where: str) -> Entry | None:
 
 def from_rows(rows: Iterable[Sequence[str]], name: str, where: str) -> Entry | None:
     """The matrix in rows of text: a square of numbers, bare or labelled along both sides."""
-    filled = ([*map(tidy, cells)] for cells in rows if "".join(cells).strip())
-    top = next(filled, [])
+    filled = (_trimmed(cells) for cells in rows if "".join(cells).strip())
+    top = next((row for row in filled if len(row) > 1), [])  # A lone cell is a title.
     grid = list(islice(filled, len(top) + 1))
     if len(top) < 2 or any(len(row) != len(top) for row in grid):
         return None
     sides = [row[0] for row in grid]
-    labelled = sorted(sides) == sorted(top[1:]) and number(top[0]) is None
-    cells = [[row[top.index(n, 1)] for n in sides] for row in grid] if labelled else [top, *grid]
+    fold: Callable[[str], str] = str if sorted(sides) == sorted(top[1:]) else str.casefold
+    heads = [*map(fold, top)]
+    labelled = sorted(map(fold, sides)) == sorted(heads[1:]) and number(top[0]) is None
+    cells = (
+        [[row[heads.index(fold(n), 1)] for n in sides] for row in grid]
+        if labelled
+        else [top, *grid]
+    )
     flat = [cell for row in cells for cell in row]
     if len(cells) != len(cells[0]) or any(number(cell) is None for cell in flat):
         return None
@@ -69,6 +75,13 @@ def from_rows(rows: Iterable[Sequence[str]], name: str, where: str) -> Entry | N
         raise InputError(f"{where}: '{grouped}' is ambiguous. Write counts without separators.")
     counts = [[number(cell) for cell in row] for row in cells]
     return _entry(counts, sides if labelled else None, name, where, corner=top[0])
+
+
+def _trimmed(cells: Sequence[str]) -> list[str]:
+    row = [*map(tidy, cells)]
+    while row and not row[-1]:
+        row.pop()
+    return row
 
 
 def _entry(

@@ -42,7 +42,8 @@ def find_roles(table: Table, preparation: Preparation) -> Roles:
     if len(candidates) != 1 or candidates[0] not in rest:
         either = f", {' or '.join(candidates)}" * (len(candidates) > 1)
         raise InputError(
-            f"{table.where}: which column holds the true class{either}? Name it with --class."
+            f"{table.where}: which column holds the true class{either}? Name it with --class. "
+            "A confusion matrix must be a square, with nothing but its labels around it."
         )
     truth = rest.pop(candidates[0])
     for name in set(table.select(preparation.nominal)) - {truth.name}:
@@ -51,11 +52,13 @@ def find_roles(table: Table, preparation: Preparation) -> Roles:
         raise InputError(f"{table.where}: '{name}' cannot be both in --ignore and in --keep.")
     optional = {name.casefold(): rest.pop(name) for name in named(*_OPTIONAL)}
     ids = [rest.pop(name) for name in named(*_ROW_IDS, *_UNNAMED_INDEX)]
-    probabilities = {
-        name.removeprefix(PROBABILITY_PREFIX): rest.pop(name)
-        for name in list(rest)
-        if name.startswith(PROBABILITY_PREFIX)
-    }
+    true_labels = truth.factorized()[1]
+    spelled = {label.casefold(): label for label in true_labels}
+    probabilities = {}
+    for name in [name for name in rest if name.casefold().startswith(PROBABILITY_PREFIX)]:
+        label = name[len(PROBABILITY_PREFIX) :]
+        shouted = not name.startswith(PROBABILITY_PREFIX)  # Then the label's case was changed too.
+        probabilities[spelled.get(label.casefold(), label) if shouted else label] = rest.pop(name)
     if not rest or (len(rest) > 1 and ("classifier" in optional or probabilities)):
         raise InputError(
             f"{table.where} needs {'one column' if rest else 'a column'} of predicted classes, "

@@ -11,7 +11,7 @@ from weka_bridge import limits
 from weka_bridge.data.columns import Typer
 from weka_bridge.data.dataset import Attribute
 from weka_bridge.data.numbers import decimal_mark
-from weka_bridge.data.table import Column, Table
+from weka_bridge.data.table import Column, Table, tidy
 from weka_bridge.data.target import refuse_possible_gaps
 from weka_bridge.options import Preparation
 from weka_bridge.runfile import tested_in_version_1
@@ -96,7 +96,7 @@ def _row_ids(column: Column) -> Ints:
 
 def _groups(n: int, *columns: Column | None) -> Iterator[tuple[list[str | None], Ints]]:
     """The entries that share their values in these columns, in order of first appearance."""
-    found = [column.factorized() if column else (np.zeros(n, int), [""]) for column in columns]
+    found = [_tidied(column) if column else (np.zeros(n, int), [""]) for column in columns]
     keys = np.ravel_multi_index([codes for codes, _ in found], [len(texts) for _, texts in found])
     order = np.argsort(keys, kind="stable")
     for entries in sorted(
@@ -106,6 +106,12 @@ def _groups(n: int, *columns: Column | None) -> Iterator[tuple[list[str | None],
             [texts[codes[entries[0]]] or None for codes, texts in found],
             entries,
         )
+
+
+def _tidied(column: Column) -> tuple[Ints, list[str]]:
+    codes, texts = column.factorized()
+    names, merged = np.unique([*map(tidy, texts)], return_inverse=True)
+    return merged[codes], names.tolist()
 
 
 def _part(
