@@ -108,6 +108,7 @@ def explain(error: WekaError, trial: Trial) -> str:
                 if a.kind == kind and a is not trial.data.target
             ]
             if 0 < len(names) < len(trial.data.attributes) - 1:
-                way_out = " ".join(pasted("--ignore", name) for name in names[:20])
-                return f"{error} That is {quoted(names)}; leave it out with {way_out}"
+                ways = ["--ignore", "--numeric"] if kind == "date" else ["--ignore"]
+                told = (" ".join(pasted(way, name) for name in names[:20]) for way in ways)
+                return f"{error} That is {quoted(names)}; use {' or '.join(told)}"
     return str(error)

@@ -189,7 +189,9 @@ class Preparation:
         (), _texts, "text that marks a missing value", metavar="TEXT", action="append"
     )
     header: bool | None = option(None, switch, "whether the first row names the columns")
-    skip_lines: tuple[int, ...] = option((), _lines, "lines to pass over: 1-3,5", metavar="LINES")
+    skip_lines: tuple[int, ...] = option(
+        (), _lines, "lines to pass over: 1-3,5", metavar="LINES", action="append"
+    )
     separator: str | None = option(None, _separator, "what divides the cells", metavar="CHAR")
     decimal: str | None = option(None, _decimal, "the decimal mark: . or ,", metavar="MARK")
     encoding: str | None = option(None, text, "the text encoding, such as cp1252", metavar="NAME")

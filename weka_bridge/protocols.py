@@ -77,7 +77,8 @@ def on_top_of(general: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, A
     kind = next((name for name in _KINDS if name in chosen(pick(Protocol, own))), None)
     if kind is None:
         return {**general, **own}
-    unfit = {*_KINDS, *_MODIFIERS} - {*_KINDS[kind]}
+    # Without its groups a split would leak, so that clash is for `kind_of` to refuse.
+    unfit = {*_KINDS, *_MODIFIERS} - {*_KINDS[kind], "group"}
     if not is_seeded(pick(Protocol, own)):
         unfit.add("seed")
     return {name: value for name, value in general.items() if name not in unfit} | dict(own)

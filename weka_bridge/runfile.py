@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from weka_bridge import limits, outputs
-from weka_bridge.data.text import ARCHIVE_ERRORS
+from weka_bridge.data.text import ARCHIVE_ERRORS, COMPRESSIONS
 from weka_bridge.runcheck import check_manifest, check_run, checked
 from weka_bridge.spool import Spool
 from weka_metrics.errors import InputError
@@ -43,9 +43,11 @@ def is_run(path: Path) -> bool:
 
 
 def apart_from_runs(path: Path) -> Path:
-    """The path of another output, which may not replace a saved run."""
+    """The path of another output, which may not replace a saved run or pose as a workbook."""
     if path.is_file() and is_run(path):
         raise InputError(f"{path} is a saved run. Write to another file.")
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".parquet", *COMPRESSIONS):
+        raise InputError(f"Cannot write {path}: this output is not written as {path.suffix}.")
     return path
 
 

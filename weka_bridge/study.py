@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from weka_bridge import outputs, packages
+from weka_bridge.advice import as_study_keys
 from weka_bridge.comparison import finish, prepare_sweep
 from weka_bridge.data import sources
 from weka_bridge.data.table import unique_names
@@ -103,7 +104,15 @@ def open_study(
         ):
             outputs.reading(session.path(str(source)))
     chosen = _only(inputs, [*map(str, several(only))])
-    return prepare_sweep(chosen, lines, session, lacks_packages=bool(lacking)), settings
+    for each in chosen:
+        try:
+            kind_of(each.protocol)
+        except InputError as error:
+            raise InputError(f"The protocol of {each.name or each.source}: {error}") from None
+    try:
+        return prepare_sweep(chosen, lines, session, lacks_packages=bool(lacking)), settings
+    except InputError as error:
+        raise type(error)(as_study_keys(str(error))) from None
 
 
 def _from_here(given: Mapping[str, Any], own: Record) -> Record:
@@ -143,19 +152,15 @@ def _inputs(
 ) -> Iterator[Input]:
     """A data set's own options win over the study's, and the overrides over both."""
     own = _table(entry.get("protocol", {}), names_of(Protocol), "a data set's protocol")
-    try:
-        protocol = pick(Protocol, on_top_of(options, own) | overrides)
-        kind_of(protocol)
-    except InputError as error:
-        raise InputError(f"{entry.get('name', entry['source'])}: {error}") from None
     template = Input(
         None,
         pick(Preparation, entry),
-        protocol,
+        pick(Protocol, on_top_of(options, own) | overrides),
         str(entry["name"]) if "name" in entry else None,
         str(entry.get("group", "")),
         str(entry.get("about", "")),
         None if "positive" in overrides else pick(Judging, entry).positive,
+        in_study=True,
     )
     return (replace(template, source=each) for each in sources.expand(entry["source"], session))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from weka_bridge.advice import pasted
+from weka_bridge.advice import as_study_keys, pasted
 from weka_bridge.cache import Entry
 from weka_bridge.data import sources
 from weka_bridge.data.dataset import Dataset
@@ -38,6 +38,7 @@ class Input:
     about: str = ""
     """The preparation in words."""
     positive: str | None = None
+    in_study: bool = False
     among_others: bool = False
     """Its options are for other sources too, so that one of no use here is not a mistake."""
 
@@ -95,8 +96,16 @@ def build_trials(given: Input, session: Session) -> Iterator[Trial]:
     columns = origin(table)
     if protocol.test is not None and is_training_set(data, actual, len(train.data)):
         all_designs[0].tested = "training"
+        notes.append("the test set is the training set again, so its scores are too good.")
     if leak := leak_note(data, actual, all_designs[0]):
         notes.append(leak)
+    if given.group in table.names and protocol.group is None:
+        notes.append(
+            f"group = '{given.group}' only names a group of data sets. To keep the rows of each "
+            f"value in one fold, write protocol = {{ group = '{given.group}' }}"
+        )
+    if given.in_study:
+        notes = [*map(as_study_keys, notes)]
     for design in all_designs:
         problem = Problem(
             name if len(all_designs) == 1 else f"{name} ({design.percent:.4g}%)",

@@ -9,6 +9,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from sklearn.datasets import dump_svmlight_file
 
 import samples
 import weka_bridge as wb
@@ -50,6 +51,22 @@ def test_what_weka_saves_gives_the_figures_of_its_arff(weka, shared, tmp_path, s
     weka.command_line("-i", arff, "-o", tmp_path / name, main=f"weka.core.converters.{saver}Saver")
     ours, theirs = (wb.compare(file, "NaiveBayes").scores() for file in (tmp_path / name, arff))
     assert ours["rmse"][0] == pytest.approx(theirs["rmse"][0])
+
+
+def test_libsvm_as_scikit_learn_writes_it(tmp_path):
+    x, y = np.array([[5, 0], [1, 3], [0, 3], [0, 0]] * 9), np.array([0, 1, 1, 0] * 9)
+    dump_svmlight_file(x, y, str(tmp_path / "train"), comment="made up")
+    dump_svmlight_file(x[2:4], y[2:4], str(tmp_path / "test.libsvm"))
+    result = wb.compare(tmp_path / "train", "J48", test=tmp_path / "test.libsvm")
+    assert result.scores()[["n", "accuracy"]].iloc[0].tolist() == [2, 1]
+
+
+def test_a_sampled_index_and_numpys_header(tmp_path):
+    FRAME.sample(frac=0.6, random_state=0).to_csv(tmp_path / "sample.csv")
+    np.savetxt(tmp_path / "np.txt", np.c_[FRAME["width"], np.arange(60) % 2], header="width kind")
+    sample, plain = wb.compare([tmp_path / "sample.csv", tmp_path / "np.txt"], "ZeroR").run.problems
+    assert sample.reading.startswith("36 rows, 3 attributes")
+    assert plain.reading.startswith("60 rows, 1 attribute, class 'kind'")
 
 
 def test_c45_files(tmp_path):

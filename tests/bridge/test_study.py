@@ -80,6 +80,24 @@ def test_mistakes_are_named(tmp_path, text, message):
         wb.run(tmp_path / "study.toml")
 
 
+def test_remedies_are_spelled_as_a_study_has_them(tmp_path):
+    samples.frame().assign(**{"the name": [f"n{n}" for n in range(60)]}).to_csv(tmp_path / "a.csv")
+    (study := tmp_path / "s.toml").write_text(text := '[[datasets]]\nsource = "a.csv"\n')
+    with pytest.raises(wb.InputError, match=r'Use target = "grade" if .* target = "the name"$'):
+        wb.plan(study)
+    study.write_text(text + 'target = "grade"\ngroup = "stuff"')
+    notes = " ".join(wb.run(study, folds=2).notes)
+    assert 'use keep = "column 1"' in notes and "only names a group of data sets" in notes
+
+
+def test_a_studys_groups_are_never_dropped():
+    datasets = [{"source": "iris", "protocol": {"holdout": 70}}, "credit-g"]
+    study = {"datasets": datasets, "classifiers": "ZeroR", "protocol": {"group": "purpose"}}
+    with pytest.raises(wb.InputError, match="--group cannot be combined with --holdout"):
+        wb.plan(study)
+    assert wb.plan(study, only="credit-g")["tasks"].tolist() == [10]
+
+
 def test_overrides_win_over_a_data_sets_own_protocol_or_are_refused():
     own = [{"source": "iris", "protocol": {"folds": 3}}, {"source": "credit-g"}]
     study = {"datasets": own, "classifiers": "ZeroR", "protocol": {"folds": 4, "repeats": 2}}

@@ -1,6 +1,6 @@
 """What the user's options, on top of the source's own, say of each column."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Self
 
@@ -41,22 +41,18 @@ class ColumnOptions:
         }
         found = cls(preparation, target, grouping, left_out, kept, forced)
         found._refuse_contradictions(table, asked)
-        return found
+        typed = {name for kind in _TYPES for name in _named_alone(table, getattr(asked, kind))}
+        return replace(found, kept=kept | typed)  # Whoever types a column means to learn from it.
 
     def _refuse_contradictions(self, table: Table, asked: Preparation) -> None:
         def refuse(name: str, one: str, other: str) -> None:
             raise InputError(f"{table.where}: '{name}' cannot be both {one} and {other}.")
 
-        def alone(option: str) -> set[str]:
-            """A range may pass over an exception, but a column named by itself is meant."""
-            parts = (part for each in getattr(asked, option) for part in table.parts(each))
-            return {names[0] for names in parts if len(names) == 1}
-
         for one, other in combinations(_TYPES, 2):
             both = {*table.select(getattr(asked, one))} & {*table.select(getattr(asked, other))}
             for name in sorted(both):
                 refuse(name, f"--{one}", f"--{other}")
-        for name in sorted(alone("ignore") & self.kept):
+        for name in sorted(_named_alone(table, asked.ignore) & self.kept):
             refuse(name, "in --ignore", "in --keep")
         if self.group in self.kept:
             refuse(str(self.group), "the --group", "in --keep")
@@ -65,8 +61,13 @@ class ColumnOptions:
         role = "the class in --bins" if self.preparation.bins else "the class"
         unfit = ("ignore", "string", "date", "nominal" if self.preparation.bins else "numeric")
         for option in unfit:
-            if self.target in alone(option):
+            if self.target in _named_alone(table, getattr(asked, option)):
                 refuse(self.target, role, f"in --{option}")
+
+
+def _named_alone(table: Table, wanted: tuple[str | int, ...]) -> set[str]:
+    """A range may pass over an exception, but a column that is named by itself is meant."""
+    return {names[0] for each in wanted for names in table.parts(each) if len(names) == 1}
 
 
 def _with_defaults(table: Table, asked: Preparation) -> Preparation:

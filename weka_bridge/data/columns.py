@@ -169,7 +169,8 @@ class Typer:
             row = int(other.argmax())
             text, lines = str(column.cells[row]), self.table.lines
             ways = [] if lines is None else [f"--skip-lines {lines[row]}"]
-            ways += [pasted("--missing", text[:200]), pasted("--nominal", column.name)]
+            ways.append(pasted("--missing", text[:200]))
+            ways += [pasted(flag, column.name) for flag in ("--numeric", "--nominal")]
             raise InputError(
                 f"{self.table.place(row, column.name)}: '{text[:40]}' stands among numbers. "
                 f"Mend it, or use {' or '.join(ways)}"

@@ -15,7 +15,7 @@ _ID_NAME = re.compile(
 )
 
 
-def identifier_kind(column: Column) -> str | None:
+def identifier_kind(column: Column, *, has_names: bool) -> str | None:
     """'row counter' or 'identifier' for a typed column that clearly is one.
 
     It may have empty cells, skip numbers, or repeat a few values.
@@ -29,8 +29,9 @@ def identifier_kind(column: Column) -> str | None:
     in_order = (steps >= 0).all() or (steps <= 0).all()
     if span <= len(column.cells) or (in_order and span <= 1.5 * len(column.cells)):
         return "row counter"
-    named = _ID_NAME.fullmatch(column.name) and (column.name != "column 1" or in_order)
-    return "identifier" if named else None
+    # In a header, a first column with no name is the index that pandas or R saved.
+    unknown = column.name == "column 1" and not (has_names or in_order)
+    return "identifier" if _ID_NAME.fullmatch(column.name) and not unknown else None
 
 
 def only_rises(column: Column) -> bool:

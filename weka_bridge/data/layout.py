@@ -31,6 +31,8 @@ def tabulate(where: str, rows: Iterable[Row], preparation: Preparation) -> Table
     if not sample:
         raise InputError(f"{where} is empty.")
     width = Counter(len(cells) for _, cells in reversed(sample)).most_common(1)[0][0]
+    if sample[0][1][0] == "#" and len(sample[0][1]) == width + 1:
+        del sample[0][1][0]  # NumPy writes its header as a comment.
     titles = _count_titles(sample, width)
     notes = [f"passed over the title in lines {sample[0][0]} to {sample[titles - 1][0]}."] * (
         titles > 0

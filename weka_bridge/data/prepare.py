@@ -126,7 +126,7 @@ def assemble(table: Table, columns: list[Column], class_index: int) -> Dataset:
 
 def _is_useful(column: Column, table: Table, notes: list[str]) -> bool:
     """Whether to learn from a column, with a note if it might mislead."""
-    name, kind = column.name, identifier_kind(column)
+    name, kind = column.name, identifier_kind(column, has_names=table.has_names)
     if table.declared is None and np.isnan(column.cells).all():
         notes.append(f"left out '{name}', which is empty.")
         return False

@@ -63,7 +63,8 @@ def _as_labels(typer: Typer, column: Column, nominal: bool, advice: Callable[[],
         return replace(typed, attribute=replace(typed.attribute, kind="nominal"))
     known = typed.cells[~np.isnan(typed.cells)]
     distinct = len(np.unique(known))
-    quantity = (known % 1).any() or distinct > max(_FEW_CLASSES, len(known) / 5)
+    many = distinct > max(_FEW_CLASSES, len(known) / 5) or 2 * distinct > len(known) >= 10
+    quantity = (known % 1).any() or many
     declared = column.attribute is not None and typer.table.declared is not None
     if quantity or typed.attribute.kind == "date" or declared:
         raise InputError(

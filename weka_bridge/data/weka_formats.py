@@ -54,7 +54,15 @@ def read_json(content: bytes, where: str, session: Session, encoding: str | None
 
 def read_libsvm(content: bytes, where: str, session: Session, encoding: str | None) -> Table:
     """The format does not say whether its first number is a label, so that stays open."""
-    table = _through("LibSVMLoader", {"data.libsvm": content}, where, session, encoding)
+    # Weka's loader fails on comments, empty lines and scikit-learn's index 0.
+    lines = (line.partition("#")[0] for line in _text(content, where, encoding).splitlines())
+    text = "\n".join(filter(str.strip, lines))
+    if from_zero := bool(re.search(r"\s0:", text)):
+        text = re.sub(r"(\d+):", lambda index: f"{int(index[1]) + 1}:", text)
+    table = _through("LibSVMLoader", {"data.libsvm": text.encode()}, where, session, "utf-8")
+    for index, column in enumerate(table.columns[:-1] if from_zero else []):
+        name = f"att_{index}"  # The file's own index, by which a test set is matched.
+        table.columns[index] = Column(name, column.cells, Attribute(name, "numeric"))
     last = table.columns[-1]
     table.columns[-1] = Column(last.name, np.array([*map(spelled, last.cells.tolist())], TEXT))
     table.omits_zeros = True
@@ -76,8 +84,6 @@ def _through(
 ) -> Table:
     def load() -> Dataset:
         texts = {name: _text(content, where, encoding) for name, content in files.items()}
-        if loader == "LibSVMLoader":  # It fails on an empty line.
-            texts = {n: "\n".join(filter(str.strip, t.splitlines())) for n, t in texts.items()}
         data: Dataset = session.ask(f"Weka cannot read {where}", "load", loader, texts)
         return replace(data, relation="data") if loader in ("LibSVMLoader", "C45Loader") else data
 
