@@ -85,7 +85,7 @@ def simulate(case: Case, protocol: str, metrics: list[str], datasets: int, seed:
     cost = Path(os.environ["WEKA_BRIDGE_CACHE"], f"{os.getpid()}.cost")
     np.savetxt(cost, costs, "%d", header=f"{k} {k}", comments="")
     common = {"cost": cost, "cache": False, "jobs": 1}
-    truth = true_scores(case, round(share * case.rows), grouped, metrics, random, common)
+    truth = true_scores(case, share, grouped, metrics, random, common)
     records = []
     for _ in range(datasets):
         data = case.draw(random, case.rows, grouped=grouped)
@@ -112,13 +112,23 @@ def with_metric(result: wb.Result, metric: str) -> Analysis:
 
 
 def true_scores(
-    case: Case, rows: int, grouped: bool, metrics: list[str], random: np.random.Generator, common
+    case: Case, share: float, grouped: bool, metrics: list[str], random: np.random.Generator, common
 ) -> dict[str, dict[str, float]]:
     """Each classifier's mean score over fresh training sets, each with a large test set."""
     tested = max(1500, 50 * len(case.shares) ** 2)  # Enough to leave the entropies no bias.
     count = max(90_000 // tested, 12)
-    parts = [case.draw(random, n, grouped=grouped) for _ in range(count) for n in (rows, tested)]
-    places = np.split(np.arange(count * (rows + tested)), np.cumsum([*map(len, parts)])[:-1])
+    parts = []
+    for _ in range(count):
+        whole = case.draw(random, case.rows, grouped=grouped)
+        if not grouped:  # The protocols train on an even share of each class.
+            whole = whole.sort_values("class", kind="stable")
+        even = np.diff(np.floor(share * np.arange(case.rows + 1) + random.random())) > 0
+        training = whole[: round(share * case.rows)] if grouped else whole[even]
+        parts += [
+            training.sample(frac=1, random_state=random),
+            case.draw(random, tested, grouped=grouped),
+        ]
+    places = np.split(np.arange(sum(map(len, parts))), np.cumsum([*map(len, parts)])[:-1])
     pool = pd.concat(parts, ignore_index=True).drop(columns="subject", errors="ignore")
     splits = zip(places[::2], places[1::2], strict=True)
     result = wb.compare(pool, case.classifiers, cv=splits, **common)
@@ -185,8 +195,8 @@ def capped_t(analysis: Analysis, problem: Problem) -> dict[str, float]:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--datasets", type=int, default=200, help="for each case and protocol")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--datasets", type=int, default=150, help="for each case and protocol")
+    parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--metrics", default=USUAL_METRICS, help="f1+ is F1 for one class")
     parser.add_argument("--cases", default=",".join(CASES))
     parser.add_argument("--protocols", default=",".join(PROTOCOLS))

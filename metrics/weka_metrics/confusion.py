@@ -122,6 +122,13 @@ class Confusion:
         return _mean_where(involved > 0, ratio(2 * self.hits, involved))
 
     @property
+    def macro_f1_by_chance(self) -> Floats:
+        """The macro F1 of the same answers, if they were shuffled among the rows."""
+        involved = self.class_totals + self.predicted_totals
+        hits = ratio(self.class_totals * self.predicted_totals, self.total[..., None])
+        return _mean_where(involved > 0, ratio(2 * hits, involved))
+
+    @property
     def recall(self) -> Floats:
         """Per class: the TP rate, or sensitivity."""
         return ratio(self.hits, self.actual_totals)

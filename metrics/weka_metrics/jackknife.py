@@ -34,6 +34,8 @@ class Jackknife:
 
     Leaving rows out shows no variance in a class of two rows that both went the same way.
     """
+    luck: Floats
+    """The metric's value by chance, if it declares one."""
     size: Floats
     """Of the scores themselves, to tell rounding from variance."""
 
@@ -41,7 +43,7 @@ class Jackknife:
     def of(
         cls, repeats: Sequence[Predictions], blocks: Blocks, metric: Metric, settings: Settings
     ) -> Self:
-        changes, splits, spares = [], [], []
+        changes, splits, spares, luck = [], [], [], []
         for p, fold, k in zip(scored_rows(repeats), blocks.folds, blocks.fold_counts, strict=True):
             parts, folds = [blocks.of(p.row)], k if 1 < k <= len(fold) / 2 else 0
             if folds:
@@ -55,8 +57,13 @@ class Jackknife:
             changes.append(by_block)
             splits.append(values[0] - (k - 1) * by_fold if folds else values[:1])
             spares.append(by_spare)
+            luck.append(metric.by_chance(stack, settings)[0] if metric.by_chance else 0.0)
         return cls(
-            np.array(changes), np.concatenate(splits), np.mean(spares, axis=0), np.abs(values[0])
+            np.array(changes),
+            np.concatenate(splits),
+            np.mean(spares, axis=0),
+            np.mean(luck, axis=0),
+            np.abs(values[0]),
         )
 
     @classmethod
@@ -68,6 +75,7 @@ class Jackknife:
             self.changes - other.changes,
             self.splits - other.splits,
             self.spares - other.spares,
+            self.luck - other.luck,
             np.maximum(self.size, other.size),
         )
 
@@ -80,6 +88,9 @@ def _spare_rows(p: Predictions, blocks: Blocks, positive: str | None) -> Predict
     classes = np.array(rarest[:_MOST_SPARE_CLASSES])
     actual, predicted = np.tile(classes, 2), np.r_[classes, np.roll(classes, 1)]
     sure = np.asarray(predicted[:, None] == np.arange(len(p.labels)), np.float64)
+    if p.probabilities is not None and blocks.fold_counts.sum() == 1:
+        # One small test set often lacks the rare mistake that a model is all but sure of.
+        sure = np.maximum(sure, p.probabilities.min())
     spare = Predictions.of(p.labels, actual, predicted)
     return replace(spare, weight=weight[actual], probabilities=sure)
 

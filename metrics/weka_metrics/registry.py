@@ -37,6 +37,8 @@ class Metric:
     """
     class_sway: float = 2.0
     """The same for the value of a positive class."""
+    by_chance: Compute | None = None
+    """Its value for shuffled answers, where merely spreading the answers raises it."""
 
     @property
     def sign(self) -> int:
@@ -133,7 +135,12 @@ METRICS: dict[str, Metric] = {
     "balanced_accuracy": _share(
         "balanced accuracy", _read("confusion.balanced_accuracy"), sway=1.25
     ),
-    "macro_f1": Metric("macro F1", _read("confusion.macro_f1"), sway=1.5),
+    "macro_f1": Metric(
+        "macro F1",
+        _read("confusion.macro_f1"),
+        sway=1.5,
+        by_chance=_read("confusion.macro_f1_by_chance"),
+    ),
     "log_loss": _loss("log loss", "log_loss", sway=1.25, flattered=False),
     "brier": _loss("Brier score", "brier", sway=1),
     "mae": _loss("MAE", "mae", sway=1.5),

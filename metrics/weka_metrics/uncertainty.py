@@ -15,6 +15,7 @@ from weka_metrics.blocks import Blocks
 from weka_metrics.jackknife import Jackknife
 
 _ROUNDING = 1e-8
+_FEW_ROWS = 400
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class Uncertainty:
             excess = between - (1 + 1.5 * np.sqrt(2 / (splits - 1))) * explained
             variance = variance + (factor / splits + 2 * (sway - 1)) * np.maximum(excess, 0)
             spread = np.minimum(by_rows, between)
+        # On few rows, a tree is a single leaf in one data set and grown in the next.
+        variance = variance + jackknife.luck**2 / 4 * min(_FEW_ROWS / blocks.units, 1)
         varies = (spread > (_ROUNDING * jackknife.size) ** 2) & (blocks.count > 1)
         return cls(variance, (blocks.count - 1) * overall.mean(axis=-1), varies, blocks.degrees)
 
