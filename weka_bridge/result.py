@@ -189,7 +189,8 @@ class Result:
             staged(archive) as new_archive,
         ):
             new_page.write_bytes(content)
-            runfile.write_run(new_archive, self.run, self.analysis.settings)
+            inputs = runfile.seen_from(archive.parent, self._inputs)
+            runfile.write_run(new_archive, self.run, self.analysis.settings, inputs)
 
     def save_predictions(self, path: Pathish) -> None:
         """Write the table of `predictions()` as CSV, which `score` reads back."""
@@ -226,5 +227,8 @@ class Result:
 
 def load(path: Pathish) -> Result:
     """Open a run that `save` or `--out` wrote. No Java is needed."""
-    run, settings = runfile.read_run(Path(path).expanduser())
-    return Result(run, settings, (Path(str(p.facts.get("source"))) for p in run.problems))
+    run, settings, inputs = runfile.read_run(Path(path).expanduser())
+    inputs = inputs or [Path(p.facts["source"]) for p in run.problems if "source" in p.facts]
+    for file in inputs:
+        outputs.reading(file)
+    return Result(run, settings, inputs)

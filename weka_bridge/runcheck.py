@@ -20,7 +20,8 @@ _PROBLEM = {
     "labels": [str],
     "origin": [str],
     "tested": {"rows", "groups", "training", "unpaired"},
-    "facts": {"rows": int, "seeds": [int], "protocol": dict, "preparation": dict, "about": str},
+    "facts": {"rows": int, "seeds": [int], "test_origin": [str], "source": str, "about": str}
+    | dict.fromkeys(("protocol", "preparation"), dict),
     "cells": [
         {"classifier": str, "model": _MODEL, "repeats": _REPEATS, "resubstitution": _REPEATS}
     ],
@@ -37,6 +38,7 @@ _MANIFEST = {
     },
     "classifiers": [str],
     "notes": [str],
+    "inputs": [str],
     "failures": [{"dataset": str, "classifier": _NAME, "cause": str}],
     "provenance": {"versions": dict, "finished": str, "command": str},
     "problems": [_PROBLEM],

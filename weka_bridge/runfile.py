@@ -2,8 +2,9 @@
 
 import io
 import json
+import os
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -62,7 +63,7 @@ def files_in(folder: Path) -> tuple[Path, Path]:
     return archive, page
 
 
-def write_run(path: Path, run: Run, settings: Settings) -> None:
+def write_run(path: Path, run: Run, settings: Settings, inputs: Sequence[str]) -> None:
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
 
         def stored(folder: str, repeats: Sequence[Predictions]) -> list[Record]:
@@ -89,6 +90,7 @@ def write_run(path: Path, run: Run, settings: Settings) -> None:
             "notes": run.notes,
             "failures": [asdict(failure) for failure in run.failures],
             "provenance": run.provenance,
+            "inputs": inputs,
             "problems": problems,
         }
         archive.writestr("run.json", json.dumps(manifest, indent=1))
@@ -103,13 +105,19 @@ def _write_arrays(archive: zipfile.ZipFile, folder: str, predictions: Prediction
     return {"folder": folder, "arrays": present, "tallied": predictions.tallied}
 
 
-def read_run(path: Path) -> tuple[Run, Settings]:
-    """Read a run whole, so that it does not depend on the file afterwards."""
-    outputs.reading(path / FILE_NAME if path.is_dir() else path)
+def seen_from(folder: Path, files: Iterable[Path]) -> list[str]:
+    """Relative paths, which outlast a move of the project and say little of the user's machine."""
+    base, real = folder.resolve(), [file.resolve() for file in files]
+    return sorted(os.path.relpath(file, base) for file in real if file.drive == base.drive)
+
+
+def read_run(path: Path) -> tuple[Run, Settings, list[Path]]:
+    """Read a run whole, so that it does not depend on the file afterwards. Also name its inputs."""
+    outputs.reading(file := path / FILE_NAME if path.is_dir() else path)
     if not path.exists():
         raise InputError(f"There is no saved run {path}. `--out {path}` would save one.")
     try:
-        with zipfile.ZipFile(path / FILE_NAME if path.is_dir() else path) as archive:
+        with zipfile.ZipFile(file) as archive:
             for member in archive.infolist():
                 limits.check(str(path), member.file_size, limits.FILE_BYTES, "bytes in one array")
             manifest, spool = json.loads(archive.read("run.json")), Spool()
@@ -129,7 +137,8 @@ def read_run(path: Path) -> tuple[Run, Settings]:
                 manifest["provenance"],
             )
             check_run(run)
-            return run, Settings(**manifest["settings"])
+            inputs = [file.resolve().parent / each for each in manifest.get("inputs", [])]
+            return run, Settings(**manifest["settings"]), inputs
     except InputError:
         raise
     except (*ARCHIVE_ERRORS, *_MALFORMED) as error:
@@ -177,7 +186,7 @@ def _from_version_1(manifest: Record) -> Record:
         if facts.get("source", "tuple") not in ("DataFrame", "tuple", "Instances"):
             keys.append(f"{facts['source']} {facts['preparation'].get('sheet')}")
         origin = [origins[key] for key in keys if key in origins][:1] or keys[:1]
-        origins |= dict.fromkeys(keys, origin[0])
+        origins |= {key: first for key in keys for first in origin}
         problems.append(problem | {"tested": tested, "origin": origin})
     settings = manifest["settings"]
     if settings["metric"] == "accuracy":  # That was the default, with a cost matrix too.

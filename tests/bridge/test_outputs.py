@@ -74,6 +74,16 @@ def test_in_python_too(folder):
     assert contents() == before
 
 
+def test_a_saved_run_guards_its_inputs_from_any_folder(folder, cli, monkeypatch):
+    wb.compare("data.arff", "J48", test="other.arff", cost="c.cost").save("run")
+    monkeypatch.chdir("sets")
+    for target in ("../data.arff", "../other.arff", "../c.cost"):
+        assert "also an input" in cli("show", "../run", "--predictions", target).err
+        with pytest.raises(wb.InputError, match="also an input"):
+            wb.load("../run").save_predictions(target)
+    wb.load("../run").save("../run")
+
+
 def test_a_replaced_file_keeps_its_mode(folder, cli):
     for name, mode in (("p.csv", 0o600), ("run/report.html", 0o664)):
         Path(name).chmod(mode)

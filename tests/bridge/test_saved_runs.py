@@ -63,6 +63,11 @@ def test_version_1_still_opens():
         assert result.scores()[name].tolist() == pytest.approx(values)
 
 
+def test_version_1_opens_predictions_that_were_scored():
+    result = wb.load(Path(__file__).parents[1] / "fixtures" / "scored-version-1.zip")
+    assert result.scores()["accuracy"].tolist() == [1, 0.5]
+
+
 def test_version_1_keeps_its_figures_and_gets_the_verdict_of_each_protocol(tmp_path):
     fixtures = Path(__file__).parents[1] / "fixtures"
     expected = json.loads((fixtures / "protocols-version-1.json").read_text())
