@@ -93,7 +93,9 @@ def build_trials(given: Input, session: Session) -> Iterator[Trial]:
     everything, name = np.arange(len(train.data)), given.name or table.name
     whole = Split.of(everything, everything) if protocol.resubstitution else None
     all_designs = designs(protocol, train, len(data), name)
-    columns = origin(table)
+    columns, facts = origin(table), _facts(given, train, data)
+    if protocol.test is not None:
+        facts["test_origin"] = [*origin(tables[-1])]
     if protocol.test is not None and is_training_set(data, actual, len(train.data)):
         all_designs[0].tested = "training"
         notes.append("the test set is the training set again, so its scores are too good.")
@@ -115,7 +117,7 @@ def build_trials(given: Input, session: Session) -> Iterator[Trial]:
             origin=columns,
             group=given.group,
             reading=reading,
-            facts=_facts(given, train, data) | {"seeds": design.seeds},
+            facts=facts | {"seeds": design.seeds},
         )
         yield Trial(
             problem, data, actual, rows, design, whole, cost, notes + design.notes, train.ordered

@@ -65,9 +65,13 @@ class Problem:
     """What is needed to repeat it: source, hash, preparation, seeds."""
 
     def shares_rows_with(self, other: "Problem") -> bool:
-        """Whether most columns of one are columns of the other."""
-        mine, theirs = set(self.origin), set(other.origin)
-        return 2 * len(mine & theirs) > min(len(mine), len(theirs))
+        return same_rows(self.origin, other.origin)
+
+
+def same_rows(origin: Sequence[str], other: Sequence[str]) -> bool:
+    """Whether most columns of one are columns of the other."""
+    mine, theirs = set(origin), set(other)
+    return 2 * len(mine & theirs) > min(len(mine), len(theirs))
 
 
 @dataclass(frozen=True)

@@ -189,6 +189,15 @@ def test_unlike_runs_are_never_tested_as_alike(data, options, why):
     assert any(why in note for note in wb.score([one, other]).notes)
 
 
+def test_runs_on_other_test_rows_of_the_same_classes_are_not_paired():
+    train = samples.frame()
+    moved = train.assign(width=train["width"] + 1, depth=train["depth"] * 2)
+    one, other = (wb.compare(train, "J48", test=moved), wb.compare(train, "IBk", test=moved))
+    assert len(wb.score([one, other]).verdicts()) == 1
+    elsewhere = moved.assign(width=moved["width"] + 1, depth=moved["depth"] * 2)
+    assert wb.score([one, wb.compare(train, "IBk", test=elsewhere)]).verdicts().empty
+
+
 def test_joined_runs_keep_failures_notes_weights_and_costs(arffs, tmp_path):
     (cost := tmp_path / "c.cost").write_text("4 4\n" + "0 1 2 3\n" * 4)
     ours = wb.compare(arffs["weighted"], ["J48", "KStar"], cost=cost, resubstitution=True)

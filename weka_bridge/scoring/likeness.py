@@ -6,7 +6,7 @@ import numpy as np
 
 from weka_bridge.scoring.entries import Entry
 from weka_metrics.predictions import Predictions
-from weka_metrics.run import Problem
+from weka_metrics.run import Problem, same_rows
 
 
 def obstacle(one: Entry, other: Entry, *, by_folds: bool) -> str | None:
@@ -33,6 +33,9 @@ def _different_data(one: Problem, other: Problem) -> bool:
     """Other columns of the same rows are no obstacle: that is how features are compared."""
     if not (one.facts and other.facts) or one.facts.get("sha256") == other.facts.get("sha256"):
         return False
+    tests = [problem.facts.get("test_origin", ()) for problem in (one, other)]
+    if all(tests) and not same_rows(*tests):
+        return True
     return one.facts.get("rows") != other.facts.get("rows") or not one.shares_rows_with(other)
 
 
