@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -95,7 +96,10 @@ def _with_proxy() -> str:
     for scheme in filter(proxies.get, ("http", "https")):
         proxy = urlsplit(proxies[scheme] if "//" in proxies[scheme] else f"//{proxies[scheme]}")
         properties[f"{scheme}.proxyHost"] = proxy.hostname
-        properties[f"{scheme}.proxyPort"] = str(proxy.port or 80)
+        try:
+            properties[f"{scheme}.proxyPort"] = str(proxy.port or 80)
+        except ValueError:
+            raise InputError(f"The port in {scheme}_proxy is not a number up to 65535.") from None
         if proxy.username:
             properties["http.proxyUser"] = unquote(proxy.username)
             properties["http.proxyPassword"] = unquote(proxy.password or "")
@@ -106,17 +110,21 @@ def _with_proxy() -> str:
     return " ".join([*ours, os.environ.get("JAVA_TOOL_OPTIONS", "")])
 
 
-def require(package: str, folder: Path, *, install: bool) -> bool:
-    """Whether a package that a study names is there, after installing it if that is allowed."""
-    if package.lower().endswith(".zip"):
-        name = _unpack(folder / package, weka_home(), really=install)
-    elif _has(package):
-        name = package.partition("==")[0]
-    else:
-        name = _from_repository(package) if install else ""
-    if name:
+def require(packages: Iterable[str], folder: Path, *, install: bool) -> list[str]:
+    """Those of a study's packages that are lacking, after installing them if that is allowed."""
+    names = {package: _provide(package, folder, install=install) for package in packages}
+    lacking = [package for package, name in names.items() if not name]
+    for name in [] if lacking else names.values():  # One may need another that comes later.
         refuse_unloadable(name)
-    return bool(name)
+    return lacking
+
+
+def _provide(package: str, folder: Path, *, install: bool) -> str:
+    if package.lower().endswith(".zip"):
+        return _unpack(folder / package, weka_home(), really=install)
+    if _has(package):
+        return package.partition("==")[0]
+    return _from_repository(package) if install else ""
 
 
 def remove(name: str) -> None:

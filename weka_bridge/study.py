@@ -93,7 +93,7 @@ def open_study(
         _table(entry, [*_DATASET_KEYS, *names_of(Preparation)], "[[datasets]]", needs="source")
     lines = _classifiers(_entries(content, "classifiers", DEFAULT_CLASSIFIERS))
     settings, wanted = settings_from(options), map(str, several(content.get("packages", [])))
-    lacking = [each for each in wanted if not packages.require(each, folder, install=install)]
+    lacking = packages.require(wanted, folder, install=install)
     for package in lacking:
         log.warning("A run would install the package %s. Its classifiers are not checked.", package)
     session = Session(pick(Execution, options), folder)

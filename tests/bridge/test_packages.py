@@ -131,6 +131,14 @@ def package(folder, content, name="always", **more):
     return folder / f"{name}.zip"
 
 
+def list_helper(cache):
+    """Weka looks a dependency up in its copy of the repository's list."""
+    (listed := cache / "wekafiles" / "repCache" / "helper").mkdir(parents=True)
+    (listed / "versions.txt").write_text("1.0.0\n")
+    for name in ("1.0.0.props", "Latest.props"):
+        (listed / name).write_text(description(name="helper"))
+
+
 @pytest.mark.parametrize("spec", ["Always", "Bagging -I 2 -W weka.classifiers.misc.Always"])
 @pytest.mark.parametrize("source", ["jar", "package"])
 def test_static_state_is_not_shared_between_folds(jar, tmp_path, empty_cache, cli, spec, source):
@@ -155,11 +163,7 @@ def test_a_package_voids_only_the_cache_of_those_that_use_it(jar, tmp_path, empt
         content = jar(0) if name == "always" else loopback.zipped({"about.txt": text})
         assert cli("packages", "install", package(tmp_path, content, name, **more)).status == 0
 
-    listed = empty_cache / "wekafiles" / "repCache" / "helper"
-    listed.mkdir(parents=True)  # Weka looks a dependency up in its copy of the repository's list.
-    (listed / "versions.txt").write_text("1.0.0\n")
-    for name in ("1.0.0.props", "Latest.props"):
-        (listed / name).write_text(description(name="helper"))
+    list_helper(empty_cache)
     install("helper")
     install("always", depends="weka (>=3.8.1), helper (>=1.0.0)")
     assert cached() == [False, False]
@@ -167,6 +171,16 @@ def test_a_package_voids_only_the_cache_of_those_that_use_it(jar, tmp_path, empt
     assert cached() == [True, True]
     install("helper", "changed")
     assert cached() == [True, False]
+
+
+def test_a_study_may_name_a_package_before_the_one_it_needs(jar, tmp_path, empty_cache):
+    list_helper(empty_cache)
+    package(tmp_path, jar(0), depends="weka (>=3.8.1), helper (>=1.0.0)")
+    package(tmp_path, loopback.zipped({"about.txt": ""}), "helper")
+    (tmp_path / "study.toml").write_text(
+        'datasets = "iris"\nclassifiers = "Always"\npackages = ["always.zip", "helper.zip"]'
+    )
+    assert answers(wb.run(tmp_path / "study.toml")) == {"Iris-setosa"}
 
 
 def test_a_package_that_weka_cannot_load_says_so(jar, tmp_path, empty_cache, cli):
