@@ -99,8 +99,9 @@ def test_relational_data_is_named(shared):
         ("a.json", FRAME.to_json(orient="records"), "JSON, but not in Weka's layout"),
         ("a.csv", FRAME.to_html(), "HTML"),
         ("a.mat", "1,2\n", "MATLAB"),
+        ("a.txt", "0,2 1:0.4 2:0.1\n1,3 1:0.7 2:0.6\n", "several labels"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_other_formats_are_refused_by_name(tmp_path, name, content, format):
     (tmp_path / name).write_text(content)
@@ -211,3 +212,47 @@ def test_a_sheet_with_one_far_cell_is_refused_unopened(tmp_path):
     book.save(tmp_path / "far.xlsx")
     with pytest.raises(wb.InputError, match="more than the limit of 50,000,000 cells"):
         wb.compare(tmp_path / "far.xlsx")
+
+
+def written(tmp_path, header, row, first=""):
+    rows = [
+        row.format(i=i, age=20 + i + i // 3, x=i * 7 % 11 / 4, c="ab"[i % 2]) for i in range(30)
+    ]
+    (path := tmp_path / "data.csv").write_text("\n".join(filter(None, [header, first, *rows])))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "first", "reading"),
+    [
+        ("age,x,class", "{age},{x},{c}", "", "30 rows, 2 attributes"),
+        ("x,Reynolds number,class", "{x},{age}{i}1,{c}", "", "30 rows, 2 attributes"),
+        ("x,Sample code number,class", "{x},{age}{i}1,{c}", "", "30 rows, 1 attribute"),
+        ("town,x,y,class", "{c},{x},{x},{c}", "Ayr,NA,NA,rare", "31 rows, 3 attributes"),
+        ("x,region,town,class", '{x},NA,"{c}, ST",1', '1,NA,"a, ST",0', "31 rows, 3 attributes"),
+        ("NA,x,class", '{x},{x},"{c}"', "", "30 rows, 2 attributes"),
+        ("PAR1,PAR2,class", "{x},{x},{c}", "", "30 rows, 2 attributes"),
+        ("x,tag", "{x},#{c}", "", "with 2 labels"),
+        ("text,label", "{c},{c}", '"Hello\nThanks, it works\nBye",a', "31 rows, 1 attribute"),
+        ("x,y,colour", "{x},1,{c}", "1,2,a", "class 'colour'"),
+    ],
+)
+def test_a_plain_file_is_not_taken_for_an_odd_one(tmp_path, header, row, first, reading):
+    result = wb.compare(written(tmp_path, header, row, first), "ZeroR")
+    assert reading in result.run.problems[0].reading
+
+
+def test_keel_inputs_over_two_lines_and_in_another_case(tmp_path):
+    attributes = "".join(f"@attribute {name} real [0, 3]\n" for name in "ABCD")
+    header = f"@relation r\n{attributes}@attribute k {{a,b}}\n@inputs a, B,\n@inputs D\n@outputs k"
+    path = written(tmp_path, f"{header}\n@data", "{x},{x},{x},{x},{c}")
+    assert "30 rows, 3 attributes" in wb.compare(path, "ZeroR").run.problems[0].reading
+    path.write_text(path.read_text().replace("@inputs D", "@inputs E"))
+    with pytest.raises(wb.InputError, match="named 'E'"):
+        wb.compare(path, "ZeroR")
+
+
+def test_merging_keeps_a_declared_order():
+    grades = pd.Categorical(np.resize(["3", "2", "1"], 60), ["3", "2", "1"])
+    result = wb.compare(FRAME.assign(grade=grades), "ZeroR", merge={"2": ["2", "1"]})
+    assert result.run.problems[0].labels == ("3", "2")

@@ -38,6 +38,8 @@ def refuse_unlikely_class(last: Column, others: Sequence[Column], where: str) ->
         )
     if likely is None or _POSSIBLE_CLASS_NAME.fullmatch(last.name):
         return
+    if likely.name.lower() == "y" and not numeric and "x" in (c.name.lower() for c in others):
+        return  # Coordinates.
     counts = numeric and len(values) > 10 and all(value.isdecimal() for value in values)
     if (
         _CLASS_NAME.fullmatch(likely.name)

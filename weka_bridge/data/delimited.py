@@ -17,6 +17,7 @@ from weka_plugins.escaping import from_spreadsheet
 
 _SNIFFED_CHARACTERS = 20_000
 _QUOTED = r'"[^"]*"'
+_AS_R_WRITES = re.compile(rf'(?:{_QUOTED}|[^"\w]|\d|[eE][-+]|NaN|NA|Inf|TRUE|FALSE)*+')
 
 
 def read_delimited(text: str, where: str, preparation: Preparation) -> Table:
@@ -27,11 +28,11 @@ def read_delimited(text: str, where: str, preparation: Preparation) -> Table:
 
 
 def _without_rs_gaps(text: str) -> str:
-    """R quotes all text but its NA, which is then missing among labels too."""
-    body = text[:_SNIFFED_CHARACTERS].partition("\n")[2].rpartition("\n")[0]
-    bare_words = set(re.findall(r"[^\W\d]+", re.sub(_QUOTED, "", body)))
-    as_r_writes = '"' in body and bare_words <= {"NA", "NaN", "Inf", "TRUE", "FALSE", "e", "E"}
-    if not (as_r_writes and "NA" in text):
+    """R quotes all text, needed or not, but its NA, which is then missing among labels too."""
+    if "NA" not in text or not _AS_R_WRITES.fullmatch(text):
+        return text
+    quoted = re.findall(_QUOTED, text[:_SNIFFED_CHARACTERS])
+    if not any(re.fullmatch(r'"[\w.]+"', each) for each in quoted):
         return text
     return re.sub(rf"({_QUOTED})|\bNA\b", lambda found: found[1] or "?", text)
 
@@ -106,7 +107,9 @@ def _refuse_swallowed_rows(cells: list[str], separator: str, where: str) -> None
     """Two stray quotes make one cell of all the rows between them."""
     for cell in cells:
         inner = cell.splitlines()[1:-1]
-        if inner and all(line.count(separator) == len(cells) - 1 > 0 for line in inner):
+        # One line of prose may well have one comma.
+        telling = len(inner) * (len(cells) - 1) > 1
+        if telling and all(line.count(separator) == len(cells) - 1 for line in inner):
             raise InputError(f"{where}: a quote opens here and encloses {len(inner)} whole rows.")
 
 

@@ -22,22 +22,15 @@ SUFFIXES = (".csv", ".tsv", ".tab", ".data", *(s for s in _BY_SUFFIX if s != ".n
 """Of the files in a folder that are taken for data sets."""
 
 _NUMBER = rb"[-+]?[\d.]+(?:[eE][-+]?\d+)?"
+_PAIRS = rb"([ \t]+\d+:%s)+" % _NUMBER
+_NO_PAIRS = rb"(\s|#[^\n]*\n|%s[ \t]*\n)*+" % _NUMBER
 _BY_START: list[tuple[bytes, Format]] = [
-    (rb"PAR1", "parquet"),
+    (rb"PAR1\x15", "parquet"),
     (rb"PK\x03\x04(?s:.)*?(xl/|\[Content_Types\]|opendocument\.spread)", "workbook"),
     (rb"(?i)(\s|%[^\n]*\n)*+@relation\s", "arff"),
     (rb"\s*<(?s:.)*?(<!DOCTYPE dataset|<dataset\s)", "xrff"),
     (rb'\s*\{\s*"(header"\s*:\s*\{|data"\s*:\s*\[\s*\{\s*"(sparse|weight|values)")', "json"),
-    (
-        rb"(\s*"
-        + _NUMBER
-        + rb"[ \t]*\n)*\s*"
-        + _NUMBER
-        + rb"([ \t]+\d+:"
-        + _NUMBER
-        + rb")+\s*?(\n|$)",
-        "libsvm",
-    ),
+    (_NO_PAIRS + _NUMBER + _PAIRS + rb"[ \t]*(#|\n|$)", "libsvm"),
 ]
 _UNREAD_SUFFIXES = {
     "an aeon or sktime time series file": ".ts .tsf",
@@ -59,6 +52,7 @@ _UNREAD_SUFFIXES = {
 _UNREAD_STARTS = {
     "an aeon or sktime time series file": rb"(?i)(\s|[#%][^\n]*\n)*+@(problemName|timeStamps)",
     "SVMlight data with query ids": rb"\s*" + _NUMBER + rb"\s+qid:",
+    "libsvm data with several labels in a row": rb"\d+(,\d+)+" + _PAIRS * 2,
     "HTML or XML": rb"(?i)\s*<(\?xml|!doctype|html|table)",
     "JSON, but not in Weka's layout": rb'\s*(\{\s*"|\[\s*[\[{])',
     "a Git LFS pointer, not the data itself": rb"version https://git-lfs",

@@ -10,7 +10,9 @@ from weka_metrics.arrays import Floats
 _FEWEST_ROWS = 10
 _LEAST_DISTINCT = 0.9
 _ID_NAME = re.compile(
-    r"(?i:column 1|unnamed: \d+|(.*[\W_])?(id|no\.?|nr\.?|number|key)|id[\W_].*|index|row|#)"
+    r"(?i:column 1|unnamed: \d+|(.*[\W_])?(id|key)|id[\W_].*|index|row|#"
+    r"|((.*[\W_])?(account|case|code|customer|id|invoice|item|order|patient|record|roll|row|s|sl"
+    r"|sample|serial|sr|student|subject|ticket)[\W_]*)?(no|nr|number)\.?)"
     r"|.*[a-z]I[Dd]"
 )
 
@@ -27,7 +29,10 @@ def identifier_kind(column: Column, *, has_names: bool) -> str | None:
         return None
     span, steps = np.ptp(cells) + 1, np.diff(cells)
     in_order = (steps >= 0).all() or (steps <= 0).all()
-    if span <= len(column.cells) or (in_order and span <= 1.5 * len(column.cells)):
+    from_the_start = 0 <= cells.min() <= 1 + span / 10  # Unlike sorted ages or years.
+    if span <= len(column.cells) or (
+        in_order and from_the_start and span <= 1.5 * len(column.cells)
+    ):
         return "row counter"
     # In a header, a first column with no name is the index that pandas or R saved.
     unknown = column.name == "column 1" and not (has_names or in_order)

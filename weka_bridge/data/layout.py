@@ -65,17 +65,15 @@ def tabulate(where: str, rows: Iterable[Row], preparation: Preparation) -> Table
 
 
 def _is_units(cells: list[str], body: list[list[str]]) -> bool:
-    """Whether a row has no number above any numbers, and no label that other rows have."""
+    """Whether a row has words or only dashes above the numbers, and no label of other rows."""
     columns = list(zip(*(row for row in body if len(row) == len(cells)), strict=True))
     if any(map(_is_value, cells)) or not any(map(mostly_numbers, columns)):
         return False
-    return (
-        not any(
-            not means_no_number(cell) and cell in column
-            for cell, column in zip(cells, columns, strict=True)
-        )
-        and sum(bool(cell) and cell not in ("?", "NA") for cell in cells) > 0
-    )
+    pairs = list(zip(cells, columns, strict=True))
+    if any(not means_no_number(cell) and cell in column for cell, column in pairs):
+        return False
+    units = [cell for cell, column in pairs if mostly_numbers(column)]
+    return any(not means_no_number(unit) for unit in units) or not "".join(cells).strip("-–—")
 
 
 def _with_row_names(names: list[str], sample: list[Row]) -> list[str]:

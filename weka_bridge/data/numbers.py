@@ -13,9 +13,9 @@ from weka_metrics.errors import InputError
 
 ALWAYS_MISSING = ("", "?")
 _SAMPLE_CELLS = 5000
-_NO_NUMBER = re.compile(
-    r"\??|na|n/a|n\.a\.|<na>|nan|null|none|nil|missing|\\n|[-–—.]+|#[a-z/0]+[!?]?", re.IGNORECASE
-)
+GAP_MARKS = r"n/?a|n\.a\.|<na>|nan|null|\\n|#n/?[av]|#[a-z/0]+[!?]"
+"""What programs write for a missing value, with the error codes of spreadsheets."""
+_NO_NUMBER = re.compile(rf"\??|none|nil|missing|[-–—.]+|{GAP_MARKS}", re.IGNORECASE)
 _SIGNS = str.maketrans({"−": "-"} | dict.fromkeys("%$€£¥"))
 
 

@@ -10,14 +10,14 @@ import numpy as np
 from weka_bridge.advice import pasted, quoted
 from weka_bridge.data.columns import Typer, identity, without_slips
 from weka_bridge.data.dataset import Attribute, Kind
-from weka_bridge.data.numbers import number
+from weka_bridge.data.numbers import GAP_MARKS, number
 from weka_bridge.data.table import Column, positions
 from weka_metrics.arrays import Floats
 from weka_metrics.errors import InputError, choose
 
 _FEW_CLASSES = 20
 # "None" and "-" are left out: both are common as real labels.
-_MAY_MEAN_MISSING = re.compile(r"n/?a|n\.a\.|<na>|nan|null|\\n|#[a-z/0]+[!?]?", re.IGNORECASE)
+_MAY_MEAN_MISSING = re.compile(GAP_MARKS, re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -33,18 +33,18 @@ def read_classes(
 ) -> Classes:
     """The column as classes. `advice` says what else may be the class, if this cannot."""
     preparation, where, edges = typer.preparation, typer.table.where, None
+    declared = column.attribute is not None and column.attribute.kind == "nominal"
     if preparation.bins:
         numbers = typer.typed(column, "numeric")
         edges = quantile_edges(numbers, preparation.bins, where)
         classes, ordered = binned(numbers, edges), True
     else:
-        classes = _as_labels(typer, column, forced == "nominal", advice)
-        ordered = column.attribute is not None and column.attribute.kind == "nominal"
+        classes, ordered = _as_labels(typer, column, forced == "nominal", advice), declared
         if not ordered and (ascending := _ascending(_labels(classes), typer.decimal)):
             classes, ordered = _in_order(classes, ascending), True
     if preparation.merge:
         classes = merged(classes, preparation.merge, strict=True)
-        if ascending := _ascending(_labels(classes), typer.decimal):
+        if not declared and (ascending := _ascending(_labels(classes), typer.decimal)):
             classes, ordered = _in_order(classes, ascending), True
     if preparation.labels:
         classes, ordered = _in_order(classes, _declared(classes, preparation.labels, where)), True
@@ -78,7 +78,7 @@ def _as_labels(typer: Typer, column: Column, nominal: bool, advice: Callable[[],
 
 def refuse_possible_gaps(labels: Sequence[str], name: str, where: str) -> None:
     """Among classes, NA may be North America or a row that nobody labelled."""
-    for label in filter(_MAY_MEAN_MISSING.fullmatch, labels):
+    if label := next(filter(_MAY_MEAN_MISSING.fullmatch, labels), None):
         raise InputError(
             f"{where}: '{label}' in the class '{name}' could be a label or a missing value. "
             f"Say which, with {pasted('--missing', label)} or {pasted('--nominal', name)}"

@@ -13,7 +13,7 @@ from weka_bridge.data.dataset import Attribute, Dataset
 from weka_bridge.data.table import TEXT, Column, Table, spelled
 from weka_bridge.data.text import decode, read_bytes, uncompressed_name
 from weka_bridge.session import Session
-from weka_metrics.errors import InputError
+from weka_metrics.errors import InputError, choose
 
 _KEEL_ROLES = re.compile(r"(?im)^[ \t]*@(in|out)puts?[ \t]+(.*?)[ \t]*$")
 _KEEL_RANGE = re.compile(r"(?im)^([ \t]*@attribute\s+\S+\s+(?:real|integer))[ \t]*\[.*\]")
@@ -34,11 +34,15 @@ def read_arff(content: bytes, where: str, session: Session, encoding: str | None
 
     table = _cached("arff", [content], where, session, encoding, load)
     head = _header(content[: 2**20].decode("utf-8", "replace").replace("\r", "\n"))
-    roles = {role.lower(): re.split(r"\s*,\s*", names) for role, names in _KEEL_ROLES.findall(head)}
-    if (outputs := roles.get("out")) and outputs[0].strip() in table.names:
-        inputs = [name.strip() for name in roles.get("in", table.names)]
+    roles: dict[str, list[str]] = {}
+    for role, names in _KEEL_ROLES.findall(head):
+        for name in filter(None, map(str.strip, names.split(","))):
+            known = choose(name, table.names, f"attribute in {where} named")
+            roles.setdefault(role.lower(), []).append(known)
+    if outputs := roles.get("out"):
+        inputs = roles.get("in", table.names)
         unused = [name for name in table.names if name not in inputs or name in outputs]
-        table.defaults = {"target": outputs[0].strip(), "ignore": unused}
+        table.defaults = {"target": outputs[0], "ignore": unused}
     return table
 
 
@@ -125,7 +129,7 @@ def _text(content: bytes, where: str, encoding: str | None) -> str:
 
 
 def _header(text: str) -> str:
-    end = re.search(r"(?im)^\s*@data", text)
+    end = re.search(r"(?im)^[ \t]*@data", text)
     return text[: end.start()] if end else ""
 
 
@@ -139,7 +143,7 @@ def _culprit(complaint: str, text: str) -> str:
     early = found[1] == "EOL"
     number = min(int(found[2]) - early, len(lines))
     cells = [cell.strip(" \t'\"") for cell in lines[number - 1].split(",")]
-    names = re.findall(r"(?im)^\s*@attribute\s+('.*?'|\".*?\"|[^\s{]+)", text)
+    names = re.findall(r"(?im)^[ \t]*@attribute\s+('.*?'|\".*?\"|[^\s{]+)", text)
     column = len(cells) if early else cells.index(found[1]) if found[1] in cells else len(names)
     if column >= len(names) or cells[0].startswith(("{", "@")):
         return "."
