@@ -53,14 +53,14 @@ VALUES = {
     "alpha": "0.2",
     "metric": "kappa",
     "rope": "0.02",
-    "baseline": "J48",
+    "baseline": "NaiveBayes",
     "positive": "High; --metric f1",
     "beta": "2; --metric f_beta",
     "top_k": "1; --metric top_k_accuracy",
     "target": "stuff",
     "ignore": "width",
     "keep": "id",
-    "nominal": "width",
+    "nominal": "depth",
     "numeric": "stuff",
     "string": "stuff",
     "date": "stuff",
@@ -179,7 +179,9 @@ def test_takes_effect_or_is_refused(observe, command, action):
     flag = f"--no-{flag[2:]}" if action.dest in ("header", "cache") else flag
     without, given = observe(command, needs), observe(command, f"{needs} {flag} {value}")
     assert given != without
-    assert given[0] != 2 or given[2][-1].startswith("weka-bridge")
+    if given[0] == 2:
+        assert without[0] != 2 or flag in given[2][-1]
+        assert given[2][-1].startswith("weka-bridge")
 
 
 def test_none_puts_an_analysis_option_back(iris):

@@ -60,8 +60,8 @@ def score(predictions: Any, **options: Any) -> Result:
             entries += found
     if not entries:
         raise InputError("There are no predictions to score.")
-    for option in sorted({*chosen(preparation)} - {"header"} - reader.useful):
-        raise InputError(f"{flag(option)} has no use for these predictions. Leave it out.")
+    if idle := {*chosen(preparation)} - {"header"} - reader.useful:
+        raise InputError(f"{flag(min(idle))} has no use for these predictions. Leave it out.")
     return Result(combine(entries, reader.runs), settings_from(options), files)
 
 

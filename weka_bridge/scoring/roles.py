@@ -46,9 +46,9 @@ def find_roles(table: Table, preparation: Preparation) -> Roles:
             "A confusion matrix must be a square, with nothing but its labels around it."
         )
     truth = rest.pop(candidates[0])
-    for name in set(table.select(preparation.nominal)) - {truth.name}:
+    if name := min(set(table.select(preparation.nominal)) - {truth.name}, default=None):
         raise InputError(f"--nominal has no use for '{name}': answers are always read as labels.")
-    for name in set(table.select(preparation.keep)) & set(ignored):
+    if name := min(set(table.select(preparation.keep)) & set(ignored), default=None):
         raise InputError(f"{table.where}: '{name}' cannot be both in --ignore and in --keep.")
     optional = {name.casefold(): rest.pop(name) for name in named(*_OPTIONAL)}
     ids = [rest.pop(name) for name in named(*_ROW_IDS, *_UNNAMED_INDEX)]
