@@ -50,10 +50,10 @@ class ColumnOptions:
 
         for one, other in combinations(_TYPES, 2):
             both = {*table.select(getattr(asked, one))} & {*table.select(getattr(asked, other))}
-            for name in sorted(both):
-                refuse(name, f"--{one}", f"--{other}")
-        for name in sorted(_named_alone(table, asked.ignore) & self.kept):
-            refuse(name, "in --ignore", "in --keep")
+            if both:
+                refuse(min(both), f"--{one}", f"--{other}")
+        if both := _named_alone(table, asked.ignore) & self.kept:
+            refuse(min(both), "in --ignore", "in --keep")
         if self.group in self.kept:
             refuse(str(self.group), "the --group", "in --keep")
         if self.group == self.target:
