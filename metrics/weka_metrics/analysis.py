@@ -62,7 +62,6 @@ class Analysis:
         costs = all(cell.repeats[0].cost is not None for cell in self._problem)
         self.run, self.settings = run, resolved(settings, run, costs=costs and bool(self._problem))
         self._known: dict[Cell, Record] = defaultdict(dict)
-        self._designs: dict[Problem, Design] = {}
         self.memo: dict[object, object] = {}
 
     def settings_on(self, problem: Problem) -> Settings:
@@ -71,9 +70,7 @@ class Analysis:
         return replace(self.settings, positive=own) if own else self.settings
 
     def design(self, problem: Problem) -> Design:
-        if problem not in self._designs:
-            self._designs[problem] = Design.of(problem)
-        return self._designs[problem]
+        return _design(self, problem)
 
     def without_positive(self) -> "Analysis":
         """For outputs that need Weka's averages over the classes."""
@@ -175,6 +172,11 @@ def once(compute: Callable[[Analysis, K], T]) -> Callable[[Analysis, K], T]:
         return cast(T, analysis.memo[compute, subject])
 
     return remembered
+
+
+@once
+def _design(_: Analysis, problem: Problem) -> Design:
+    return Design.of(problem)
 
 
 def named(problem: Problem, cell: Cell) -> Record:
