@@ -29,14 +29,13 @@ _BOOKKEEPING_NAME = re.compile(
 def refuse_unlikely_class(last: Column, others: Sequence[Column], where: str) -> None:
     """Stop where the last column is the class only because nobody named another."""
     values, rows = _values(last)
-    likely, anyway = likely_class(others), pasted("--class", last.name)
-    numeric = _is_numeric(last, values)
+    numeric, anyway = _is_numeric(last, values), pasted("--class", last.name)
     if not numeric and rows >= _FEWEST_ROWS and 2 * len(values) > rows:
         raise InputError(
             f"{where}: the last column, '{last.name}', has a different label in most rows, so it "
             f"is hardly the class. {other_class(others)} To use it anyway, say {anyway}"
         )
-    if likely is None or _POSSIBLE_CLASS_NAME.fullmatch(last.name):
+    if _POSSIBLE_CLASS_NAME.fullmatch(last.name) or (likely := likely_class(others)) is None:
         return
     if likely.name.lower() == "y" and not numeric and "x" in (c.name.lower() for c in others):
         return  # Coordinates.
