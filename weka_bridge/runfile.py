@@ -56,11 +56,15 @@ def files_in(folder: Path) -> tuple[Path, Path]:
     """Where a run's archive and page go. Files of those names must be an earlier run's."""
     archive, page = folder / FILE_NAME, folder / "report.html"
     foreign = [archive] if archive.is_file() and not is_run(archive) else []
-    if page.is_file() and not all(mark in page.read_bytes() for mark in _PAGE_MARKS):
+    if page.is_file() and not _is_report(page.read_bytes()):
         foreign.append(page)
     if foreign:
         raise InputError(f"{foreign[0]} is not a saved run's. Move it, or save to another folder.")
     return archive, page
+
+
+def _is_report(page: bytes) -> bool:
+    return all(mark in page for mark in _PAGE_MARKS)
 
 
 def write_run(path: Path, run: Run, settings: Settings, inputs: Sequence[str]) -> None:

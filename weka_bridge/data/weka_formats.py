@@ -24,7 +24,8 @@ def read_arff(content: bytes, where: str, session: Session, encoding: str | None
 
     def load() -> Dataset:
         text = _text(content, where, encoding)
-        if _KEEL_ROLES.search(_header(text)) or _KEEL_RANGE.search(_header(text)):
+        header = _header(text)
+        if _KEEL_ROLES.search(header) or _KEEL_RANGE.search(header):
             text = _KEEL_ROLES.sub("", _KEEL_RANGE.sub(r"\1", text)).replace("<null>", "?")
         try:
             data: Dataset = session.ask(f"Weka cannot read {where}", "read_arff", text.encode())
@@ -136,7 +137,7 @@ def _header(text: str) -> str:
 def _culprit(complaint: str, text: str) -> str:
     """Weka names the line but not the column. Find it where the row is plain enough."""
     found = re.search(r"Token\[(.*)\], line (\d+)$", complaint)
-    lines = re.split(r"\r\n?|\n", text)
+    lines = text.split("\n")
     if not found or int(found[2]) > len(lines) + 1:
         return "."
     # By the time that Weka sees a line end too soon, it has counted on to the next line.
@@ -147,4 +148,5 @@ def _culprit(complaint: str, text: str) -> str:
     column = len(cells) if early else cells.index(found[1]) if found[1] in cells else len(names)
     if column >= len(names) or cells[0].startswith(("{", "@")):
         return "."
-    return f". See line {number}, column '{names[column].strip(chr(39) + chr(34))}'."
+    name = names[column].strip("'\"")
+    return f". See line {number}, column '{name}'."
