@@ -96,9 +96,9 @@ def build_trials(given: Input, session: Session) -> Iterator[Trial]:
     columns, facts = origin(table), _facts(given, train, data)
     if protocol.test is not None:
         facts["test_origin"] = [*origin(tables[-1])]
-    if protocol.test is not None and is_training_set(data, actual, len(train.data)):
-        all_designs[0].tested = "training"
-        notes.append("the test set is the training set again, so its scores are too good.")
+        if is_training_set(data, actual, len(train.data)):
+            all_designs[0].tested = "training"
+            notes.append("the test set is the training set again, so its scores are too good.")
     if leak := leak_note(data, actual, all_designs[0]):
         notes.append(leak)
     if given.group in table.names and protocol.group is None:

@@ -145,7 +145,7 @@ def _recoded(
         for text, is_used in zip(texts, used, strict=False)
     ]
     if slips := _slips(named, model.labels) if model.kind == "nominal" else {}:
-        meant = [slips[text] for text in slips]
+        meant = [*slips.values()]
         typer.notes.append(f"read {quoted([*slips])} in the test set as {quoted(meant)}.")
         named = [label and slips.get(label, label) for label in named]
     new = [label for label in named if extend and label is not None]

@@ -4,7 +4,7 @@ import numpy as np
 
 from weka_bridge.advice import pasted, quoted
 from weka_bridge.data.columns import identity, without_slips
-from weka_bridge.data.numbers import means_no_number, number
+from weka_bridge.data.numbers import ALWAYS_MISSING, means_no_number, number
 from weka_bridge.data.table import Column, tidy
 from weka_metrics.arrays import Ints
 from weka_metrics.errors import InputError
@@ -17,7 +17,7 @@ class Labels:
     """1 and 1.0 are the same class. `NA` is one only where it is a true class among words."""
 
     def __init__(self, declared: list[str], truth: Column, missing: tuple[str, ...]) -> None:
-        self.names, self._missing = list(declared), ("", "?", *missing)
+        self.names, self._missing = list(declared), (*ALWAYS_MISSING, *missing)
         self._exact = {label: index for index, label in enumerate(declared)}
         self._alike = {identity(label): index for index, label in enumerate(declared)}
         codes, texts = truth.factorized()
