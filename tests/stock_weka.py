@@ -7,6 +7,7 @@ import oracle
 import weka_bridge as wb
 
 FOLDS = 8
+_RERUNS = 200
 AGREEING = ("same", "both refuse", "varies in Weka itself")
 _KINDS = {
     "numbers": "x y z",
@@ -126,5 +127,7 @@ def _outcome(spec, path, ours):
         return "only we refuse"
     if all(np.array_equal(each, theirs, equal_nan=True) for each in ours):
         return "same"
-    steady = all(np.array_equal(_theirs(spec, path), theirs, equal_nan=True) for _ in range(3))
+    # With -num-slots and dates, Weka's own threads race in about one run of six.
+    again = (_theirs(spec, path) for _ in range(_RERUNS))
+    steady = all(np.array_equal(each, theirs, equal_nan=True) for each in again)
     return "different" if steady else "varies in Weka itself"
