@@ -11,8 +11,8 @@ import numpy as np
 from timing import ARFF, OURS, Command, side_by_side, stopwatch, timed, watched
 
 import weka_bridge as wb
-from weka_bridge import cache
 from weka_bridge.jvm.setup import Setup
+from weka_bridge.storage import cache
 from weka_metrics.confusion import Confusion
 from weka_metrics.predictions import Predictions
 from weka_metrics.significance import McNemar

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import psutil
 
-from weka_bridge import cache
+from weka_bridge.storage import cache
 
 ARFF = Path(os.environ.get("BENCHMARK_DATA", Path(__file__).parents[2] / "shared/data/arff"))
 OURS = [str(Path(sys.executable).with_name("weka-bridge"))]

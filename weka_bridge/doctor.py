@@ -6,9 +6,10 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
-from weka_bridge import __version__, cache
-from weka_bridge.files import write
+from weka_bridge import __version__
 from weka_bridge.jvm.setup import Setup, weka_jars
+from weka_bridge.storage import cache
+from weka_bridge.storage.files import write
 from weka_metrics.errors import WekaBridgeError
 from weka_metrics.run import Record
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from weka_bridge import outputs, saved_models, weka_flags
+from weka_bridge import saved_models, weka_flags
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.data.table import Table
 from weka_bridge.engine import Sweep, log
@@ -17,6 +17,7 @@ from weka_bridge.options import Execution, Preparation, Protocol, check_names, f
 from weka_bridge.protocols import fixed
 from weka_bridge.session import Session
 from weka_bridge.splits import Split
+from weka_bridge.storage import outputs
 from weka_bridge.trials import Input, Trial, build_trials, read_cost
 from weka_bridge.weka_flags import Output
 from weka_metrics.errors import InputError

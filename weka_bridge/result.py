@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from weka_bridge import outputs, runfile
-from weka_bridge.files import Pathish, staged, write
+from weka_bridge import runfile
 from weka_bridge.options import Judging, check_names, chosen, names_of, pick, several
+from weka_bridge.storage import outputs
+from weka_bridge.storage.files import Pathish, staged, write
 from weka_metrics import cautions
 from weka_metrics.analysis import Analysis
 from weka_metrics.arrays import Ints

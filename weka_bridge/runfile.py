@@ -12,10 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from weka_bridge import limits, outputs
+from weka_bridge import limits
 from weka_bridge.data.text import ARCHIVE_ERRORS, COMPRESSIONS
 from weka_bridge.runcheck import check_manifest, check_run, checked
-from weka_bridge.spool import Spool
+from weka_bridge.storage import outputs
+from weka_bridge.storage.spool import Spool
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import Predictions
 from weka_metrics.run import Cell, Failure, Model, Problem, Record, Run, Tested

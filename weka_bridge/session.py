@@ -7,13 +7,14 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from weka_bridge import __version__, cache
-from weka_bridge.cache import Cache, Entry
-from weka_bridge.files import file_digest
+from weka_bridge import __version__
 from weka_bridge.jvm.messages import ALL_EXTENSIONS, Spec, WekaError
 from weka_bridge.jvm.runner import runner_for
 from weka_bridge.jvm.setup import Setup
 from weka_bridge.options import Execution
+from weka_bridge.storage import cache
+from weka_bridge.storage.cache import Cache, Entry
+from weka_bridge.storage.files import file_digest
 from weka_metrics.errors import InputError
 from weka_metrics.run import Record
 

@@ -7,14 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from weka_bridge import outputs, packages
+from weka_bridge import packages
 from weka_bridge.advice import as_study_keys
 from weka_bridge.comparison import finish, prepare_sweep
 from weka_bridge.data import sources
 from weka_bridge.data.table import unique_names
 from weka_bridge.data.text import decode, read_bytes
 from weka_bridge.engine import Sweep, log
-from weka_bridge.files import Pathish
 from weka_bridge.options import (
     DEFAULT_CLASSIFIERS,
     Execution,
@@ -29,6 +28,8 @@ from weka_bridge.options import (
 from weka_bridge.protocols import kind_of, on_top_of
 from weka_bridge.result import Result, settings_from
 from weka_bridge.session import Session
+from weka_bridge.storage import outputs
+from weka_bridge.storage.files import Pathish
 from weka_bridge.trials import Input
 from weka_metrics.errors import InputError, choose
 from weka_metrics.run import Record

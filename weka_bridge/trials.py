@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from weka_bridge.advice import as_study_keys, pasted
-from weka_bridge.cache import Entry
 from weka_bridge.data import sources
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.data.matching import match
@@ -20,6 +19,7 @@ from weka_bridge.options import Preparation, Protocol, chosen, flag
 from weka_bridge.protocols import Design, designs
 from weka_bridge.session import Session
 from weka_bridge.splits import Split
+from weka_bridge.storage.cache import Entry
 from weka_metrics.arrays import Floats, Ints
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN

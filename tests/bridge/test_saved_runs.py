@@ -9,7 +9,7 @@ import pytest
 
 import loopback
 import weka_bridge as wb
-from weka_bridge import spool
+from weka_bridge.storage import spool
 
 
 def test_round_trip(arffs, tmp_path):

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import weka_bridge as wb
-from weka_bridge import outputs, runfile
+from weka_bridge import runfile
 from weka_bridge.cli import console, management
 from weka_bridge.cli.console import Console
 from weka_bridge.options import flag, listed
+from weka_bridge.storage import outputs
 from weka_metrics.errors import InputError
 from weka_metrics.run import Record, Run
 from weka_plugins import views

@@ -73,7 +73,7 @@ def classifiers(_: str, name: str | None = None, **options: Any) -> int:
 
 def packages(format: str, action: str, names: list[str]) -> int:
     from weka_bridge import packages as manager
-    from weka_bridge.files import write
+    from weka_bridge.storage.files import write
 
     if action in ("install", "remove") and not names:
         raise InputError(f"Name the package to {action}.")
@@ -104,7 +104,7 @@ def packages(format: str, action: str, names: list[str]) -> int:
 
 
 def cache(format: str, action: str, **options: bool) -> int:
-    from weka_bridge import cache as store
+    from weka_bridge.storage import cache as store
 
     if action != "clear" and options.get("all"):
         raise InputError("--all goes with `cache clear`.")

@@ -17,9 +17,10 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
 
-from weka_bridge import cache, limits, outputs
+from weka_bridge import limits
 from weka_bridge.data.text import ARCHIVE_ERRORS, read_limited
-from weka_bridge.files import write
+from weka_bridge.storage import cache, outputs
+from weka_bridge.storage.files import write
 from weka_metrics.errors import InputError, Unavailable
 
 T = TypeVar("T")

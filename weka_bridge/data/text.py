@@ -9,7 +9,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
-from weka_bridge import limits, outputs
+from weka_bridge import limits
+from weka_bridge.storage import outputs
 from weka_metrics.errors import InputError
 
 ARCHIVE_ERRORS = (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, RuntimeError)

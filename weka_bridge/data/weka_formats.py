@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from weka_bridge.cache import Entry
 from weka_bridge.data.dataset import Attribute, Dataset
 from weka_bridge.data.table import TEXT, Column, Table, spelled
 from weka_bridge.data.text import decode, read_bytes, uncompressed_name
 from weka_bridge.session import Session
+from weka_bridge.storage.cache import Entry
 from weka_metrics.errors import InputError, choose
 
 _KEEL_ROLES = re.compile(r"(?im)^[ \t]*@(in|out)puts?[ \t]+(.*?)[ \t]*$")

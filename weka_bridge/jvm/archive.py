@@ -8,9 +8,9 @@ import contextlib
 import os
 import subprocess
 
-from weka_bridge import cache
-from weka_bridge.files import staged
 from weka_bridge.jvm.setup import Setup, weka_jars
+from weka_bridge.storage import cache
+from weka_bridge.storage.files import staged
 from weka_metrics.errors import WekaBridgeError
 
 

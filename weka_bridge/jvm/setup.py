@@ -11,9 +11,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Self
 
-from weka_bridge import cache
-from weka_bridge.files import file_digest
 from weka_bridge.jvm.messages import ALL_EXTENSIONS
+from weka_bridge.storage import cache
+from weka_bridge.storage.files import file_digest
 from weka_metrics.errors import InputError, WekaBridgeError
 from weka_metrics.run import Record
 

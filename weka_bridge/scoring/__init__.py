@@ -22,12 +22,12 @@ from weka_bridge.options import (
     names_of,
     pick,
 )
-from weka_bridge.outputs import recording_inputs
 from weka_bridge.result import Result, load, settings_from
 from weka_bridge.scoring import matrices, tables, weka_output
 from weka_bridge.scoring.entries import Entry
 from weka_bridge.scoring.pairing import combine
 from weka_bridge.session import Session
+from weka_bridge.storage.outputs import recording_inputs
 from weka_metrics.errors import InputError
 from weka_metrics.run import Run
 

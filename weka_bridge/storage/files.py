@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
-from weka_bridge import outputs
+from weka_bridge.storage import outputs
 from weka_metrics.errors import WekaBridgeError
 
 Pathish = str | os.PathLike[str]

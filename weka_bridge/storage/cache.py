@@ -13,7 +13,7 @@ import numpy as np
 import platformdirs
 
 from weka_bridge import __version__
-from weka_bridge.files import staged
+from weka_bridge.storage.files import staged
 from weka_metrics.arrays import Floats
 from weka_metrics.errors import WekaBridgeError
 from weka_metrics.run import Record

@@ -1,0 +1,1 @@
+"""Files and memory: the cache, whole-or-nothing writing, and the spool."""
