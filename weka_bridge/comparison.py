@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from weka_bridge.data import sources
+from weka_bridge.data.sources import locating
 from weka_bridge.data.table import unique_names
 from weka_bridge.engine import Sweep, log
 from weka_bridge.jvm.messages import Spec
@@ -57,7 +57,7 @@ def compare(data: Any, classifiers: Any = None, **options: Any) -> Result:
         inputs = [
             Input(source, preparation, protocol, name and str(name))
             for name, given in named
-            for source in sources.expand(given, session)
+            for source in locating.expand(given, session)
         ]
         sweep = prepare_sweep(inputs, named_specs(classifiers), session)
     return finish(sweep, settings, files)

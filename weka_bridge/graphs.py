@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from weka_bridge import runfile
-from weka_bridge.data.delimited import unguarded
 from weka_bridge.data.numbers import means_no_number, number
-from weka_bridge.data.readers import read_file
-from weka_bridge.data.text import decode, read_bytes, uncompressed_name
+from weka_bridge.data.reading.delimited import unguarded
+from weka_bridge.data.reading.readers import read_file
+from weka_bridge.data.reading.text import decode, read_bytes, uncompressed_name
 from weka_bridge.options import Preparation
 from weka_bridge.result import Result, load
 from weka_bridge.session import Session

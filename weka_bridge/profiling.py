@@ -11,7 +11,7 @@ import numpy as np
 
 from weka_bridge import stress
 from weka_bridge.comparison import finish, named_specs
-from weka_bridge.data import sources
+from weka_bridge.data.sources import locating
 from weka_bridge.engine import Sweep
 from weka_bridge.options import (
     PROFILE_JUDGING,
@@ -89,7 +89,7 @@ def profile(
     steps[stress.training_size] = [share for share in _shares(sizes, "--sizes") if share < 1]
     sweep = Sweep(session, {n: session.spec(line) for n, line in named_specs(classifiers).items()})
     given = (
-        Input(each, pick(Preparation, options), protocol) for each in sources.expand(data, session)
+        Input(each, pick(Preparation, options), protocol) for each in locating.expand(data, session)
     )
     trials = list(islice((trial for each in given for trial in build_trials(each, session)), 2))
     if len(trials) != 1:

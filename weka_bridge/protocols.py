@@ -9,7 +9,7 @@ import numpy as np
 
 from weka_bridge import splits
 from weka_bridge.advice import quoted
-from weka_bridge.data.prepare import Prepared
+from weka_bridge.data.preparing.prepare import Prepared
 from weka_bridge.options import Protocol, chosen, flag, pick
 from weka_bridge.splits import Split
 from weka_metrics.arrays import Ints

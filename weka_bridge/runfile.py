@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from weka_bridge import limits
-from weka_bridge.data.text import ARCHIVE_ERRORS, COMPRESSIONS
+from weka_bridge.data.reading.text import ARCHIVE_ERRORS, COMPRESSIONS
 from weka_bridge.runcheck import check_manifest, check_run, checked
 from weka_bridge.storage import outputs
 from weka_bridge.storage.spool import Spool

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from weka_bridge.collecting import predictions
-from weka_bridge.data import sources
 from weka_bridge.data.dataset import Dataset, Kind
-from weka_bridge.data.matching import match
-from weka_bridge.data.prepare import Prepared
-from weka_bridge.data.text import read_bytes
+from weka_bridge.data.preparing.matching import match
+from weka_bridge.data.preparing.prepare import Prepared
+from weka_bridge.data.reading.text import read_bytes
+from weka_bridge.data.sources import locating
 from weka_bridge.engine import announce
 from weka_bridge.jvm.messages import Answer, Spec, Task
 from weka_bridge.jvm.runner import runner_for
@@ -53,7 +53,7 @@ def apply(
         raise InputError(f"{file} predicts a number, and this is a classification tool.")
     names = [attribute.name for attribute in header.attributes]
     unnamed = all(each.startswith("column ") for each in names)
-    table = sources.read(test, preparation, session)
+    table = locating.read(test, preparation, session)
     forced: dict[str, Kind] = dict.fromkeys(table.select(preparation.numeric), "numeric")
     trained = Prepared(header, np.arange(0), [], preparation, names, not unnamed, forced=forced)
     joined = match(trained, table)

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 from weka_bridge import packages
 from weka_bridge.advice import as_study_keys
 from weka_bridge.comparison import finish, prepare_sweep
-from weka_bridge.data import sources
+from weka_bridge.data.reading.text import decode, read_bytes
+from weka_bridge.data.sources import locating
 from weka_bridge.data.table import unique_names
-from weka_bridge.data.text import decode, read_bytes
 from weka_bridge.engine import Sweep, log
 from weka_bridge.options import (
     DEFAULT_CLASSIFIERS,
@@ -101,7 +101,7 @@ def open_study(
     inputs = [each for entry in entries for each in _inputs(entry, options, overrides, session)]
     for each in inputs:  # Those that --only passes over are the study's too.
         for source in filter(
-            sources.is_path, (each.source, each.protocol.test, each.protocol.cost)
+            locating.is_path, (each.source, each.protocol.test, each.protocol.cost)
         ):
             outputs.reading(session.path(str(source)))
     chosen = _only(inputs, [*map(str, several(only))])
@@ -123,7 +123,7 @@ def _from_here(given: Mapping[str, Any], own: Record) -> Record:
         typed = (Path(jar).expanduser().absolute() for jar in several(overrides["jars"]))
         overrides["jars"] = [*several(own.get("jars", [])), *typed]
     for name in ("test", "cost"):
-        if sources.is_path(path := overrides.get(name)) and Path(str(path)).exists():
+        if locating.is_path(path := overrides.get(name)) and Path(str(path)).exists():
             overrides[name] = Path(str(path)).absolute()
     return overrides
 
@@ -163,7 +163,7 @@ def _inputs(
         None if "positive" in overrides else pick(Judging, entry).positive,
         in_study=True,
     )
-    return (replace(template, source=each) for each in sources.expand(entry["source"], session))
+    return (replace(template, source=each) for each in locating.expand(entry["source"], session))
 
 
 def _only(inputs: list[Input], wanted: list[str]) -> list[Input]:

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from weka_bridge.advice import as_study_keys, pasted
-from weka_bridge.data import sources
 from weka_bridge.data.dataset import Dataset
-from weka_bridge.data.matching import match
-from weka_bridge.data.origin import origin
-from weka_bridge.data.prepare import Prepared, prepare
+from weka_bridge.data.preparing.matching import match
+from weka_bridge.data.preparing.origin import origin
+from weka_bridge.data.preparing.prepare import Prepared, prepare
+from weka_bridge.data.reading.text import decode, read_bytes
+from weka_bridge.data.sources import locating
 from weka_bridge.data.table import LAYOUT_OPTIONS, Table
-from weka_bridge.data.text import decode, read_bytes
 from weka_bridge.leaks import is_training_set, leak_note
 from weka_bridge.options import Preparation, Protocol, chosen, flag
 from weka_bridge.protocols import Design, designs
@@ -64,7 +64,7 @@ class Trial:
 def build_trials(given: Input, session: Session) -> Iterator[Trial]:
     """Read and check a source. Several training proportions make several trials."""
     protocol = given.protocol
-    table = sources.read(given.source, given.preparation, session)
+    table = locating.read(given.source, given.preparation, session)
     train = prepare(table, given.preparation, protocol.group)
     data, labels, actual, rows = (
         train.data,
@@ -75,7 +75,7 @@ def build_trials(given: Input, session: Session) -> Iterator[Trial]:
     notes, reading, tested = train.notes, train.reading, actual
     tables = [table]
     if protocol.test is not None:
-        tables.append(sources.read(protocol.test, _for_test(given.preparation), session))
+        tables.append(locating.read(protocol.test, _for_test(given.preparation), session))
         joined = match(train, tables[-1])
         data, labels, actual = joined.data, joined.labels, joined.actual
         tested = actual[len(rows) :]
@@ -169,7 +169,7 @@ def _for_test(preparation: Preparation) -> Preparation:
 
 def _facts(given: Input, train: Prepared, data: Dataset) -> dict[str, Any]:
     def named(source: Any) -> str:
-        return str(source) if sources.is_path(source) else type(source).__name__
+        return str(source) if locating.is_path(source) else type(source).__name__
 
     protocol = chosen(given.protocol)
     return {

@@ -9,7 +9,7 @@ import pytest
 import loopback
 import samples
 import weka_bridge as wb
-from weka_bridge.data import download, openml, uci
+from weka_bridge.data.sources import download, openml, uci
 
 ZIP, LEGACY = "/static/public/111/zoo.zip", "/ml/machine-learning-databases/zoo/zoo.data"
 

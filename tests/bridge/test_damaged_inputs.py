@@ -14,8 +14,8 @@ import pytest
 import loopback
 import samples
 import weka_bridge as wb
-from weka_bridge.data import sources
-from weka_bridge.data.prepare import prepare
+from weka_bridge.data.preparing.prepare import prepare
+from weka_bridge.data.sources import locating
 from weka_bridge.options import Preparation
 from weka_bridge.session import Session
 from weka_plugins import views
@@ -41,7 +41,7 @@ def damaged(content, random):
 
 
 def read_data(path):
-    prepare(sources.read(path, Preparation(), Session()), Preparation())
+    prepare(locating.read(path, Preparation(), Session()), Preparation())
 
 
 def analyse(result):

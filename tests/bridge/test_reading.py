@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 import samples
 import weka_bridge as wb
 from weka_bridge import limits
-from weka_bridge.data import sources
-from weka_bridge.data.prepare import prepare
+from weka_bridge.data.preparing.prepare import prepare
+from weka_bridge.data.sources import locating
 from weka_bridge.options import Preparation, pick
 from weka_bridge.session import Session
 
@@ -28,7 +28,7 @@ HEAD, _, BODY = CLEAN.partition("\n")
 
 def prepared(source, **options):
     preparation = pick(Preparation, options)
-    return prepare(sources.read(source, preparation, Session()), preparation)
+    return prepare(locating.read(source, preparation, Session()), preparation)
 
 
 @pytest.fixture

@@ -23,8 +23,8 @@ def print_table(format: str, name: str, records: list[Record], caption: str = ""
 
 
 def datasets(format: str, fetch: list[str] | None = None, refresh: bool = False) -> int:
-    from weka_bridge.data import sources
-    from weka_bridge.data.uci import catalogue
+    from weka_bridge.data.sources import locating
+    from weka_bridge.data.sources.uci import catalogue
     from weka_bridge.session import Session
 
     named = {
@@ -35,7 +35,7 @@ def datasets(format: str, fetch: list[str] | None = None, refresh: bool = False)
             raise InputError("--refresh needs --fetch.")
         records = [
             {"name": name, "rows": rows, "columns": columns, "credit": credit}
-            for name, ((rows, columns), credit) in (sources.BUILT_IN | named).items()
+            for name, ((rows, columns), credit) in (locating.BUILT_IN | named).items()
         ]
         caption = (
             "All are from the UCI Machine Learning Repository, under CC BY 4.0: credit them when "
@@ -45,9 +45,9 @@ def datasets(format: str, fetch: list[str] | None = None, refresh: bool = False)
         return 0
     session, records, status = Session(), [], 0
     wanted = [f"uci:{name}" if name in catalogue() else name for name in fetch] or list(named)
-    for source in sources.expand(wanted, session, fresh=refresh):
+    for source in locating.expand(wanted, session, fresh=refresh):
         try:
-            rows = len(sources.read(source, Preparation(), session, fresh=refresh))
+            rows = len(locating.read(source, Preparation(), session, fresh=refresh))
         except Unavailable as error:
             say(f"Failed: {source}: {error}")
             status = 1

@@ -12,7 +12,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from weka_bridge.data.dataset import Dataset
-from weka_bridge.data.text import decode
+from weka_bridge.data.reading.text import decode
 from weka_bridge.jvm.messages import Answer, Task, WekaError
 from weka_bridge.jvm.process import Died, Worker
 from weka_bridge.jvm.setup import Setup

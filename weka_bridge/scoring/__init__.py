@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from weka_bridge import runfile
-from weka_bridge.data import sources
-from weka_bridge.data.delimited import read_delimited, unguarded
-from weka_bridge.data.formats import format_of
-from weka_bridge.data.readers import read_file
+from weka_bridge.data.reading.delimited import read_delimited, unguarded
+from weka_bridge.data.reading.formats import format_of
+from weka_bridge.data.reading.readers import read_file
+from weka_bridge.data.reading.text import decode, read_bytes, uncompressed_name
+from weka_bridge.data.sources import locating
 from weka_bridge.data.table import LAYOUT_OPTIONS, Table, spelled
-from weka_bridge.data.text import decode, read_bytes, uncompressed_name
 from weka_bridge.options import (
     SCORE_READING,
     Judging,
@@ -75,7 +75,7 @@ class _Reader:
     def read(self, source: Any) -> Iterable[Entry]:
         if isinstance(source, Result):
             return self._from_run(source.run)
-        if sources.is_path(source):
+        if locating.is_path(source):
             return self._from_file(Path(source).expanduser())
         if matrices.is_matrix(source):
             return [matrices.from_object(source)]
@@ -83,7 +83,7 @@ class _Reader:
             raise InputError(
                 "Give columns of predictions together, as a DataFrame with the true class."
             )
-        from weka_bridge.data.objects import read_object
+        from weka_bridge.data.reading.objects import read_object
 
         if source.index.is_unique and source.index.nlevels == 1:
             # The index tells which rows these are, as it does once pandas has saved it.

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from weka_bridge import __version__
-from weka_bridge.data.columns import identity
+from weka_bridge.data.preparing.columns import identity
 from weka_bridge.data.table import unique_names
 from weka_bridge.scoring.entries import UNNAMED, Entry
 from weka_bridge.scoring.likeness import obstacle, share_weights_and_costs

@@ -8,11 +8,11 @@ from typing import cast, get_args
 import numpy as np
 
 from weka_bridge import limits
-from weka_bridge.data.columns import Typer
 from weka_bridge.data.dataset import Attribute
 from weka_bridge.data.numbers import decimal_mark
+from weka_bridge.data.preparing.columns import Typer
+from weka_bridge.data.preparing.target import refuse_possible_gaps
 from weka_bridge.data.table import Column, Table, tidy
-from weka_bridge.data.target import refuse_possible_gaps
 from weka_bridge.options import Preparation
 from weka_bridge.runfile import tested_in_version_1
 from weka_bridge.scoring.entries import Entry

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from weka_bridge.advice import quoted
-from weka_bridge.data.columns import Typer, identity, without_slips
 from weka_bridge.data.dataset import Attribute, Dataset
 from weka_bridge.data.numbers import decimal_mark, means_no_number, number
-from weka_bridge.data.prepare import Prepared, assemble
+from weka_bridge.data.preparing.columns import Typer, identity, without_slips
+from weka_bridge.data.preparing.prepare import Prepared, assemble
+from weka_bridge.data.preparing.target import binned, merged, refuse_possible_gaps
 from weka_bridge.data.table import Column, Table, positions
-from weka_bridge.data.target import binned, merged, refuse_possible_gaps
 from weka_metrics.arrays import Ints
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN

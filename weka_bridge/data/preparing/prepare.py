@@ -7,14 +7,14 @@ import numpy as np
 
 from weka_bridge import limits
 from weka_bridge.advice import pasted, quoted
-from weka_bridge.data.class_column import other_class, refuse_unlikely_class
-from weka_bridge.data.column_options import ColumnOptions
-from weka_bridge.data.columns import Typer
 from weka_bridge.data.dataset import Dataset, Kind
-from weka_bridge.data.identifiers import identifier_kind, only_rises
 from weka_bridge.data.numbers import decimal_mark
+from weka_bridge.data.preparing.class_column import other_class, refuse_unlikely_class
+from weka_bridge.data.preparing.column_options import ColumnOptions
+from weka_bridge.data.preparing.columns import Typer
+from weka_bridge.data.preparing.identifiers import identifier_kind, only_rises
+from weka_bridge.data.preparing.target import read_classes
 from weka_bridge.data.table import Column, Table
-from weka_bridge.data.target import read_classes
 from weka_bridge.options import Preparation
 from weka_metrics.arrays import Floats, Ints
 from weka_metrics.errors import InputError

@@ -11,11 +11,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from weka_bridge.data.catalogues import described, set_roles
-from weka_bridge.data.delimited import read_delimited
-from weka_bridge.data.download import fetch, json_object, members, web_address
+from weka_bridge.data.reading.delimited import read_delimited
+from weka_bridge.data.reading.text import decode
+from weka_bridge.data.sources.catalogues import described, set_roles
+from weka_bridge.data.sources.download import fetch, json_object, members, web_address
 from weka_bridge.data.table import Table, tidy
-from weka_bridge.data.text import decode
 from weka_bridge.options import Preparation, pick
 from weka_metrics.errors import InputError, Unavailable, choose
 from weka_metrics.run import Record

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Literal
 
-from weka_bridge.data.text import uncompressed_name
+from weka_bridge.data.reading.text import uncompressed_name
 from weka_metrics.errors import InputError
 
 Format = Literal["text", "workbook", "parquet", "arff", "xrff", "json", "libsvm", "c45"]

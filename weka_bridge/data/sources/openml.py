@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from weka_bridge.data.catalogues import described, set_roles
-from weka_bridge.data.download import fetch, is_kept, json_object, web_address
-from weka_bridge.data.readers import read_parquet
+from weka_bridge.data.reading.readers import read_parquet
+from weka_bridge.data.reading.weka_formats import read_arff
+from weka_bridge.data.sources.catalogues import described, set_roles
+from weka_bridge.data.sources.download import fetch, is_kept, json_object, web_address
 from weka_bridge.data.table import Table
-from weka_bridge.data.weka_formats import read_arff
 from weka_bridge.options import listed, several
 from weka_bridge.session import Session
 from weka_metrics.errors import InputError, Unavailable

@@ -8,9 +8,9 @@ from itertools import pairwise
 import numpy as np
 
 from weka_bridge.advice import pasted, quoted
-from weka_bridge.data.columns import Typer, identity, without_slips
 from weka_bridge.data.dataset import Attribute, Kind
 from weka_bridge.data.numbers import GAP_MARKS, number
+from weka_bridge.data.preparing.columns import Typer, identity, without_slips
 from weka_bridge.data.table import Column, positions
 from weka_metrics.arrays import Floats
 from weka_metrics.errors import InputError, choose

@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from weka_bridge.data.formats import SUFFIXES
-from weka_bridge.data.readers import read_file
+from weka_bridge.data.reading.formats import SUFFIXES
+from weka_bridge.data.reading.readers import read_file
+from weka_bridge.data.reading.text import uncompressed_name
+from weka_bridge.data.reading.weka_formats import read_arff
 from weka_bridge.data.table import Table
-from weka_bridge.data.text import uncompressed_name
-from weka_bridge.data.weka_formats import read_arff
 from weka_bridge.jvm.setup import weka_jars
 from weka_bridge.options import Preparation
 from weka_bridge.session import Session
@@ -34,7 +34,7 @@ def expand(given: Any, session: Session, *, fresh: bool = False) -> list[Any]:
     if not is_path(given):
         return [given]
     if str(given).lower() == "openml:cc18":
-        from weka_bridge.data.openml import cc18
+        from weka_bridge.data.sources.openml import cc18
 
         session.notes.append(
             "openml:cc18 gives the suite's data sets, but the folds are Weka's and not the "
@@ -57,11 +57,11 @@ def read(source: Any, preparation: Preparation, session: Session, *, fresh: bool
     """The table of one source. `fresh` asks a catalogue again for what is already downloaded."""
     # Readers load on demand: pandas and the downloader take longer than a cached run.
     if not is_path(source):
-        from weka_bridge.data.objects import read_object
+        from weka_bridge.data.reading.objects import read_object
 
         return read_object(source)
     if site := re.fullmatch(r"(uci|openml):(.*)", str(source), re.IGNORECASE):
-        from weka_bridge.data import openml, uci
+        from weka_bridge.data.sources import openml, uci
 
         if site[1].lower() == "uci":
             return uci.read_uci(site[2], fresh=fresh)
@@ -83,7 +83,7 @@ def _built_in() -> dict[str, bytes]:
 
 
 def _near(path: Path) -> str:
-    from weka_bridge.data.uci import catalogue
+    from weka_bridge.data.sources.uci import catalogue
 
     neighbours = [file.name for file in path.parent.glob("*.*")]
     known = [*neighbours, *BUILT_IN, *(f"uci:{name}" for name in catalogue())]

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from weka_bridge.data.layout import Row, tabulate
+from weka_bridge.data.reading.layout import Row, tabulate
 from weka_bridge.data.table import Table
 from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError

@@ -18,7 +18,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
 
 from weka_bridge import limits
-from weka_bridge.data.text import ARCHIVE_ERRORS, read_limited
+from weka_bridge.data.reading.text import ARCHIVE_ERRORS, read_limited
 from weka_bridge.storage import cache, outputs
 from weka_bridge.storage.files import write
 from weka_metrics.errors import InputError, Unavailable

@@ -4,12 +4,12 @@ import io
 from pathlib import Path
 
 from weka_bridge import limits
-from weka_bridge.data import weka_formats
-from weka_bridge.data.delimited import read_delimited
-from weka_bridge.data.formats import format_of
+from weka_bridge.data.reading import weka_formats
+from weka_bridge.data.reading.delimited import read_delimited
+from weka_bridge.data.reading.formats import format_of
+from weka_bridge.data.reading.text import decode, read_bytes, uncompressed_name
+from weka_bridge.data.reading.workbooks import read_workbook
 from weka_bridge.data.table import Table
-from weka_bridge.data.text import decode, read_bytes, uncompressed_name
-from weka_bridge.data.workbooks import read_workbook
 from weka_bridge.options import Preparation
 from weka_bridge.session import Session
 from weka_metrics.errors import InputError
@@ -43,7 +43,7 @@ def read_parquet(content: bytes, where: str) -> Table:
     import pyarrow
     import pyarrow.parquet
 
-    from weka_bridge.data.objects import read_frame
+    from weka_bridge.data.reading.objects import read_frame
 
     try:
         file = pyarrow.parquet.ParquetFile(io.BytesIO(content))

@@ -7,9 +7,9 @@ from typing import IO
 
 from weka_bridge import limits
 from weka_bridge.advice import pasted
-from weka_bridge.data.layout import tabulate
+from weka_bridge.data.reading.layout import tabulate
+from weka_bridge.data.reading.text import ARCHIVE_ERRORS
 from weka_bridge.data.table import Table, spelled
-from weka_bridge.data.text import ARCHIVE_ERRORS
 from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError, choose
 

@@ -1,0 +1,1 @@
+"""From raw data to a data set: which columns, of which types, and which is the class."""

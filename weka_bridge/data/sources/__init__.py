@@ -1,0 +1,1 @@
+"""Where data comes from: files, folders, Python objects, UCI and OpenML."""
