@@ -8,9 +8,9 @@ import numpy as np
 
 from weka_bridge.advice import pasted, quoted
 from weka_bridge.jvm.messages import Answer, Spec, Task, WekaError
-from weka_bridge.splits import Split
+from weka_bridge.resampling.splits import Split
+from weka_bridge.resampling.trials import Trial
 from weka_bridge.storage.spool import Spool, Spooled
-from weka_bridge.trials import Trial
 from weka_metrics.arrays import Floats
 from weka_metrics.predictions import UNKNOWN, Predictions, most_probable
 from weka_metrics.run import Cell, Model, Problem

@@ -21,11 +21,11 @@ from weka_bridge.options import (
     pick,
     several,
 )
-from weka_bridge.protocols import is_seeded, kind_of
+from weka_bridge.resampling.protocols import is_seeded, kind_of
+from weka_bridge.resampling.trials import Input, build_trials
 from weka_bridge.result import Result, settings_from
 from weka_bridge.session import Session
 from weka_bridge.storage.outputs import recording_inputs
-from weka_bridge.trials import Input, build_trials
 from weka_metrics.analysis import resolved
 from weka_metrics.errors import InputError, Unavailable
 from weka_metrics.run import Failure, Run

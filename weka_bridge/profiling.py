@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from weka_bridge import stress
 from weka_bridge.comparison import finish, named_specs
 from weka_bridge.data.sources import locating
 from weka_bridge.engine import Sweep
@@ -25,9 +24,10 @@ from weka_bridge.options import (
     names_of,
     pick,
 )
+from weka_bridge.resampling import stress
+from weka_bridge.resampling.trials import Input, Trial, build_trials
 from weka_bridge.result import Result, settings_from
 from weka_bridge.session import Session
-from weka_bridge.trials import Input, Trial, build_trials
 from weka_metrics.errors import InputError
 from weka_metrics.run import Problem, Record
 from weka_plugins import profile_blocks, views

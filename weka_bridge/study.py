@@ -25,12 +25,12 @@ from weka_bridge.options import (
     pick,
     several,
 )
-from weka_bridge.protocols import kind_of, on_top_of
+from weka_bridge.resampling.protocols import kind_of, on_top_of
+from weka_bridge.resampling.trials import Input
 from weka_bridge.result import Result, settings_from
 from weka_bridge.session import Session
 from weka_bridge.storage import outputs
 from weka_bridge.storage.files import Pathish
-from weka_bridge.trials import Input
 from weka_metrics.errors import InputError, choose
 from weka_metrics.run import Record
 from weka_metrics.settings import Settings

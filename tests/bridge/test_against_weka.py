@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from jpype import JClass
 
 import weka_bridge as wb
-from weka_bridge.java_random import JavaRandom
+from weka_bridge.resampling.java_random import JavaRandom
 from weka_plugins.weka_numbers import padded, three_decimals
 
 NESTED = (

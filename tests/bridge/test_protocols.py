@@ -6,7 +6,7 @@ from sklearn.model_selection import KFold, RepeatedKFold
 
 import samples
 import weka_bridge as wb
-from weka_bridge import splits
+from weka_bridge.resampling import splits
 
 PAIR = ["J48", "NaiveBayes"]
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from weka_bridge.splits import Split
+from weka_bridge.resampling.splits import Split
 from weka_metrics.arrays import Floats
 from weka_metrics.errors import WekaBridgeError
 

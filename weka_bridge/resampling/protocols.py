@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from weka_bridge import splits
 from weka_bridge.advice import quoted
 from weka_bridge.data.preparing.prepare import Prepared
 from weka_bridge.options import Protocol, chosen, flag, pick
-from weka_bridge.splits import Split
+from weka_bridge.resampling import splits
+from weka_bridge.resampling.splits import Split
 from weka_metrics.arrays import Ints
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN

@@ -9,8 +9,8 @@ from functools import partial
 
 import numpy as np
 
-from weka_bridge.splits import Split
-from weka_bridge.trials import Trial
+from weka_bridge.resampling.splits import Split
+from weka_bridge.resampling.trials import Trial
 from weka_metrics.arrays import Floats
 from weka_metrics.predictions import UNKNOWN
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from weka_bridge.data.dataset import Dataset
-from weka_bridge.protocols import Design
+from weka_bridge.resampling.protocols import Design
 from weka_metrics.arrays import Ints
 from weka_metrics.predictions import UNKNOWN
 

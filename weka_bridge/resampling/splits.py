@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from weka_bridge.java_random import JavaRandom
+from weka_bridge.resampling.java_random import JavaRandom
 from weka_metrics.arrays import Ints
 
 
