@@ -38,7 +38,7 @@ def workers(parent):
     found = []
     for child in parent.children(recursive=True):
         try:
-            found += [child] * ("weka_bridge.jvm.worker" in child.cmdline())
+            found += [child] * ("weka_bridge.jvm.child.worker" in child.cmdline())
         except psutil.Error:
             continue
     return found

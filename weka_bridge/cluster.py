@@ -13,8 +13,8 @@ from weka_bridge import __version__
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.jvm.messages import Answer, Task, WekaError
 from weka_bridge.jvm.runner import runner_for
+from weka_bridge.jvm.session import Session
 from weka_bridge.jvm.setup import Setup
-from weka_bridge.session import Session
 from weka_bridge.storage.files import file_digest, write
 from weka_metrics.errors import InputError, WekaBridgeError
 

@@ -9,6 +9,7 @@ from weka_bridge.data.sources import locating
 from weka_bridge.data.table import unique_names
 from weka_bridge.engine import Sweep, log
 from weka_bridge.jvm.messages import Spec
+from weka_bridge.jvm.session import Session
 from weka_bridge.options import (
     DEFAULT_CLASSIFIERS,
     Execution,
@@ -24,7 +25,6 @@ from weka_bridge.options import (
 from weka_bridge.resampling.protocols import is_seeded, kind_of
 from weka_bridge.resampling.trials import Input, build_trials
 from weka_bridge.result import Result, settings_from
-from weka_bridge.session import Session
 from weka_bridge.storage.outputs import recording_inputs
 from weka_metrics.analysis import resolved
 from weka_metrics.errors import InputError, Unavailable

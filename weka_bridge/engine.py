@@ -17,8 +17,8 @@ from weka_bridge.collecting import Collector
 from weka_bridge.data.table import unique_names
 from weka_bridge.executors import Executor, executor_for
 from weka_bridge.jvm.messages import Answer, Spec, Task, WekaError
+from weka_bridge.jvm.session import Session
 from weka_bridge.resampling.trials import Trial, undeclared_order
-from weka_bridge.session import Session
 from weka_bridge.storage import cache
 from weka_bridge.storage.cache import Entry
 from weka_bridge.storage.spool import Spool

@@ -13,11 +13,11 @@ from weka_bridge.data.dataset import Dataset
 from weka_bridge.data.table import Table
 from weka_bridge.engine import Sweep, log
 from weka_bridge.jvm.messages import WekaError
+from weka_bridge.jvm.session import Session
 from weka_bridge.options import Execution, Preparation, Protocol, check_names, flag, names_of, pick
 from weka_bridge.resampling.protocols import fixed
 from weka_bridge.resampling.splits import Split
 from weka_bridge.resampling.trials import Input, Trial, build_trials, read_cost
-from weka_bridge.session import Session
 from weka_bridge.storage import outputs
 from weka_bridge.weka_flags import Output
 from weka_metrics.errors import InputError

@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.jvm.messages import Answer, Task, WekaError
 from weka_bridge.jvm.runner import runner_for
-from weka_bridge.session import Session
+from weka_bridge.jvm.session import Session
 
 
 class Executor(typing.Protocol):

@@ -12,9 +12,9 @@ from weka_bridge.data.numbers import means_no_number, number
 from weka_bridge.data.reading.delimited import unguarded
 from weka_bridge.data.reading.readers import read_file
 from weka_bridge.data.reading.text import decode, read_bytes, uncompressed_name
+from weka_bridge.jvm.session import Session
 from weka_bridge.options import Preparation
 from weka_bridge.result import Result, load
-from weka_bridge.session import Session
 from weka_bridge.storage import outputs
 from weka_bridge.storage.files import Pathish, write
 from weka_metrics.errors import InputError, choose

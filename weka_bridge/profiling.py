@@ -12,6 +12,7 @@ import numpy as np
 from weka_bridge.comparison import finish, named_specs
 from weka_bridge.data.sources import locating
 from weka_bridge.engine import Sweep
+from weka_bridge.jvm.session import Session
 from weka_bridge.options import (
     PROFILE_JUDGING,
     PROFILE_PROTOCOL,
@@ -27,7 +28,6 @@ from weka_bridge.options import (
 from weka_bridge.resampling import stress
 from weka_bridge.resampling.trials import Input, Trial, build_trials
 from weka_bridge.result import Result, settings_from
-from weka_bridge.session import Session
 from weka_metrics.errors import InputError
 from weka_metrics.run import Problem, Record
 from weka_plugins import profile_blocks, views

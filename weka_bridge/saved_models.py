@@ -16,11 +16,11 @@ from weka_bridge.data.sources import locating
 from weka_bridge.engine import announce
 from weka_bridge.jvm.messages import Answer, Spec, Task
 from weka_bridge.jvm.runner import runner_for
+from weka_bridge.jvm.session import Session
 from weka_bridge.options import Preparation
 from weka_bridge.resampling.protocols import fixed
 from weka_bridge.resampling.splits import Split
 from weka_bridge.resampling.trials import Trial, read_cost
-from weka_bridge.session import Session
 from weka_bridge.storage.files import write
 from weka_metrics.arrays import Ints
 from weka_metrics.errors import InputError

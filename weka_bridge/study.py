@@ -7,13 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from weka_bridge import packages
 from weka_bridge.advice import as_study_keys
 from weka_bridge.comparison import finish, prepare_sweep
 from weka_bridge.data.reading.text import decode, read_bytes
 from weka_bridge.data.sources import locating
 from weka_bridge.data.table import unique_names
 from weka_bridge.engine import Sweep, log
+from weka_bridge.jvm import packages
+from weka_bridge.jvm.session import Session
 from weka_bridge.options import (
     DEFAULT_CLASSIFIERS,
     Execution,
@@ -28,7 +29,6 @@ from weka_bridge.options import (
 from weka_bridge.resampling.protocols import kind_of, on_top_of
 from weka_bridge.resampling.trials import Input
 from weka_bridge.result import Result, settings_from
-from weka_bridge.session import Session
 from weka_bridge.storage import outputs
 from weka_bridge.storage.files import Pathish
 from weka_metrics.errors import InputError, choose

@@ -12,8 +12,8 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+from weka_bridge.jvm.packages import OWN_ZIP
 from weka_bridge.jvm.setup import weka_jars
-from weka_bridge.packages import OWN_ZIP
 
 SOURCE = Path(__file__).with_name(OWN_ZIP.stem)
 STAMP = "source.sha256"

@@ -16,8 +16,8 @@ import samples
 import weka_bridge as wb
 from weka_bridge.data.preparing.prepare import prepare
 from weka_bridge.data.sources import locating
+from weka_bridge.jvm.session import Session
 from weka_bridge.options import Preparation
-from weka_bridge.session import Session
 from weka_plugins import views
 
 ROUNDS = int(os.environ.get("WEKA_BRIDGE_TEST_DAMAGES", 40))

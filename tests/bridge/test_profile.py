@@ -1,9 +1,9 @@
 import numpy as np
 
 import weka_bridge as wb
+from weka_bridge.jvm.session import Session
 from weka_bridge.resampling import stress
 from weka_bridge.resampling.trials import Input, build_trials
-from weka_bridge.session import Session
 
 
 def test_damage_is_seeded_nested_and_where_it_belongs():

@@ -18,8 +18,8 @@ import weka_bridge as wb
 from weka_bridge import limits
 from weka_bridge.data.preparing.prepare import prepare
 from weka_bridge.data.sources import locating
+from weka_bridge.jvm.session import Session
 from weka_bridge.options import Preparation, pick
-from weka_bridge.session import Session
 
 FRAME = samples.frame(labels=("grün", "größer", "l'été"))
 CLEAN = FRAME.to_csv(index=False, lineterminator="\n")

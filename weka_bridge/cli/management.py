@@ -25,7 +25,7 @@ def print_table(format: str, name: str, records: list[Record], caption: str = ""
 def datasets(format: str, fetch: list[str] | None = None, refresh: bool = False) -> int:
     from weka_bridge.data.sources import locating
     from weka_bridge.data.sources.uci import catalogue
-    from weka_bridge.session import Session
+    from weka_bridge.jvm.session import Session
 
     named = {
         f"uci:{name}": (entry["shape"], entry["credit"]) for name, entry in catalogue().items()
@@ -60,7 +60,7 @@ def datasets(format: str, fetch: list[str] | None = None, refresh: bool = False)
 
 
 def classifiers(_: str, name: str | None = None, **options: Any) -> int:
-    from weka_bridge.session import Session
+    from weka_bridge.jvm.session import Session
 
     session = Session(pick(Execution, options))
     if name:
@@ -72,7 +72,7 @@ def classifiers(_: str, name: str | None = None, **options: Any) -> int:
 
 
 def packages(format: str, action: str, names: list[str]) -> int:
-    from weka_bridge import packages as manager
+    from weka_bridge.jvm import packages as manager
     from weka_bridge.storage.files import write
 
     if action in ("install", "remove") and not names:

@@ -1,5 +1,1 @@
-"""Weka in a child process.
-
-`setup`, `process` and `runner` run in the user's process; `worker`, `instances` and
-`operations` run in the child; `messages` passes between them.
-"""
+"""Weka in a child process: how it is started, and how it is asked."""

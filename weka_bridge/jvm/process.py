@@ -35,7 +35,7 @@ class Worker:
         launch = (str(setup.library), [*setup.flags, *archive.flags(setup)], setup.classpath)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "weka_bridge.jvm.worker"],
+            [sys.executable, "-P", "-m", "weka_bridge.jvm.child.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,

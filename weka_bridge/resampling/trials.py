@@ -14,11 +14,11 @@ from weka_bridge.data.preparing.prepare import Prepared, prepare
 from weka_bridge.data.reading.text import decode, read_bytes
 from weka_bridge.data.sources import locating
 from weka_bridge.data.table import LAYOUT_OPTIONS, Table
+from weka_bridge.jvm.session import Session
 from weka_bridge.options import Preparation, Protocol, chosen, flag
 from weka_bridge.resampling.leaks import is_training_set, leak_note
 from weka_bridge.resampling.protocols import Design, designs
 from weka_bridge.resampling.splits import Split
-from weka_bridge.session import Session
 from weka_bridge.storage.cache import Entry
 from weka_metrics.arrays import Floats, Ints
 from weka_metrics.errors import InputError

@@ -12,6 +12,7 @@ from weka_bridge.data.reading.readers import read_file
 from weka_bridge.data.reading.text import decode, read_bytes, uncompressed_name
 from weka_bridge.data.sources import locating
 from weka_bridge.data.table import LAYOUT_OPTIONS, Table, spelled
+from weka_bridge.jvm.session import Session
 from weka_bridge.options import (
     SCORE_READING,
     Judging,
@@ -26,7 +27,6 @@ from weka_bridge.result import Result, load, settings_from
 from weka_bridge.scoring import matrices, tables, weka_output
 from weka_bridge.scoring.entries import Entry
 from weka_bridge.scoring.pairing import combine
-from weka_bridge.session import Session
 from weka_bridge.storage.outputs import recording_inputs
 from weka_metrics.errors import InputError
 from weka_metrics.run import Run

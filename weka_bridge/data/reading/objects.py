@@ -18,7 +18,7 @@ def read_object(given: Any) -> Table:
     if isinstance(given, tuple) and len(given) == 2:
         return _read_arrays(*given)
     if hasattr(given, "jobject") and hasattr(given, "num_instances"):
-        from weka_bridge.jvm.instances import to_dataset
+        from weka_bridge.jvm.child.instances import to_dataset
 
         data = to_dataset(given.jobject)
         table = Table.of("the Instances", data)

@@ -10,8 +10,8 @@ from weka_bridge.data.reading.formats import format_of
 from weka_bridge.data.reading.text import decode, read_bytes, uncompressed_name
 from weka_bridge.data.reading.workbooks import read_workbook
 from weka_bridge.data.table import Table
+from weka_bridge.jvm.session import Session
 from weka_bridge.options import Preparation
-from weka_bridge.session import Session
 from weka_metrics.errors import InputError
 
 

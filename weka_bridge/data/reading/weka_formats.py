@@ -11,7 +11,7 @@ import numpy as np
 from weka_bridge.data.dataset import Attribute, Dataset
 from weka_bridge.data.reading.text import decode, read_bytes, uncompressed_name
 from weka_bridge.data.table import TEXT, Column, Table, spelled
-from weka_bridge.session import Session
+from weka_bridge.jvm.session import Session
 from weka_bridge.storage.cache import Entry
 from weka_metrics.errors import InputError, choose
 

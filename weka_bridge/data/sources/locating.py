@@ -12,9 +12,9 @@ from weka_bridge.data.reading.readers import read_file
 from weka_bridge.data.reading.text import uncompressed_name
 from weka_bridge.data.reading.weka_formats import read_arff
 from weka_bridge.data.table import Table
+from weka_bridge.jvm.session import Session
 from weka_bridge.jvm.setup import weka_jars
 from weka_bridge.options import Preparation
-from weka_bridge.session import Session
 from weka_metrics.errors import InputError, suggestion
 
 BUILT_IN = {

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from jpype import JDouble
 
-from weka_bridge.jvm.instances import function, java
+from weka_bridge.jvm.child.instances import function, java
 from weka_bridge.jvm.messages import WekaError
 from weka_metrics.arrays import Floats
 

@@ -12,14 +12,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from weka_bridge.jvm.session import Session
 from weka_bridge.jvm.setup import Setup, package_properties, weka_home
-from weka_bridge.session import Session
 from weka_bridge.storage import outputs
 from weka_bridge.storage.cache import Entry
 from weka_bridge.storage.files import file_digest, write
 from weka_metrics.errors import InputError, choose
 
-OWN_ZIP = Path(__file__).with_name("resources") / "wekaBridgeEntropy.zip"
+OWN_ZIP = Path(__file__).with_name("wekaBridgeEntropy.zip")
 _MANAGER_SECONDS = 1800
 
 

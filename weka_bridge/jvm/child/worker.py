@@ -10,8 +10,8 @@ from typing import IO, Any
 
 import jpype
 
-from weka_bridge.jvm import operations
-from weka_bridge.jvm.instances import Loaded
+from weka_bridge.jvm.child import operations
+from weka_bridge.jvm.child.instances import Loaded
 from weka_bridge.jvm.messages import TimedOut, WekaError
 
 _STACK_BYTES = 64 * 2**20  # Java runs on these threads, and trees are built by recursion.

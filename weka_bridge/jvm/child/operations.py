@@ -12,10 +12,10 @@ import numpy as np
 from jpype import JByte, JException
 
 from weka_bridge.data.dataset import Dataset
-from weka_bridge.jvm import specs
-from weka_bridge.jvm.instances import Loaded, java, serialized, to_dataset
+from weka_bridge.jvm.child import specs
+from weka_bridge.jvm.child.instances import Loaded, java, serialized, to_dataset
+from weka_bridge.jvm.child.predicting import distributions
 from weka_bridge.jvm.messages import Answer, Spec, Task, Variables, WekaError
-from weka_bridge.jvm.predicting import distributions
 from weka_metrics.arrays import Floats
 
 _SIZES = {"measureNumLeaves": "leaves", "measureTreeSize": "tree_size", "measureNumRules": "rules"}

@@ -9,7 +9,7 @@ from typing import Any
 
 from jpype import JException, JString
 
-from weka_bridge.jvm.instances import java, serialized
+from weka_bridge.jvm.child.instances import java, serialized
 from weka_bridge.jvm.messages import ALL_EXTENSIONS, Spec, Variables, WekaError
 from weka_metrics.errors import suggestion
 
