@@ -7,7 +7,7 @@ from typing import Any
 
 from weka_bridge.data.sources import locating
 from weka_bridge.data.table import unique_names
-from weka_bridge.engine import Sweep, log
+from weka_bridge.engine.running import Sweep, log
 from weka_bridge.jvm.messages import Spec
 from weka_bridge.jvm.session import Session
 from weka_bridge.options import (

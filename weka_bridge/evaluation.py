@@ -11,7 +11,7 @@ import numpy as np
 from weka_bridge import saved_models, weka_flags
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.data.table import Table
-from weka_bridge.engine import Sweep, log
+from weka_bridge.engine.running import Sweep, log
 from weka_bridge.jvm.messages import WekaError
 from weka_bridge.jvm.session import Session
 from weka_bridge.options import Execution, Preparation, Protocol, check_names, flag, names_of, pick

@@ -11,7 +11,7 @@ import numpy as np
 
 from weka_bridge.comparison import finish, named_specs
 from weka_bridge.data.sources import locating
-from weka_bridge.engine import Sweep
+from weka_bridge.engine.running import Sweep
 from weka_bridge.jvm.session import Session
 from weka_bridge.options import (
     PROFILE_JUDGING,

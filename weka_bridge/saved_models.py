@@ -7,13 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from weka_bridge.collecting import predictions
 from weka_bridge.data.dataset import Dataset, Kind
 from weka_bridge.data.preparing.matching import match
 from weka_bridge.data.preparing.prepare import Prepared
 from weka_bridge.data.reading.text import read_bytes
 from weka_bridge.data.sources import locating
-from weka_bridge.engine import announce
+from weka_bridge.engine.collecting import predictions
+from weka_bridge.engine.running import announce
 from weka_bridge.jvm.messages import Answer, Spec, Task
 from weka_bridge.jvm.runner import runner_for
 from weka_bridge.jvm.session import Session

@@ -12,7 +12,7 @@ from weka_bridge.comparison import finish, prepare_sweep
 from weka_bridge.data.reading.text import decode, read_bytes
 from weka_bridge.data.sources import locating
 from weka_bridge.data.table import unique_names
-from weka_bridge.engine import Sweep, log
+from weka_bridge.engine.running import Sweep, log
 from weka_bridge.jvm import packages
 from weka_bridge.jvm.session import Session
 from weka_bridge.options import (

@@ -13,8 +13,8 @@ import pytest
 import loopback
 import samples
 import weka_bridge as wb
-from weka_bridge import executors
 from weka_bridge.cli.arguments import build_parser
+from weka_bridge.engine import executors
 
 QUICK = "-W J48 -W NaiveBayes"
 COMMANDS = {

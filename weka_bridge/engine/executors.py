@@ -26,7 +26,7 @@ class Executor(typing.Protocol):
 def executor_for(session: Session) -> Executor:
     if session.execution.scheduler is None:
         return Local(session)
-    from weka_bridge.cluster import Cluster
+    from weka_bridge.engine.cluster import Cluster
 
     return Cluster(session)
 

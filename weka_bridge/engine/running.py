@@ -13,9 +13,9 @@ from itertools import chain
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from weka_bridge.collecting import Collector
 from weka_bridge.data.table import unique_names
-from weka_bridge.executors import Executor, executor_for
+from weka_bridge.engine.collecting import Collector
+from weka_bridge.engine.executors import Executor, executor_for
 from weka_bridge.jvm.messages import Answer, Spec, Task, WekaError
 from weka_bridge.jvm.session import Session
 from weka_bridge.resampling.trials import Trial, undeclared_order
