@@ -10,14 +10,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from weka_bridge.comparison import compare
-    from weka_bridge.evaluation import evaluate
-    from weka_bridge.graphs import triangle
-    from weka_bridge.profiling import Profile, profile
-    from weka_bridge.result import Result, load
-    from weka_bridge.scoring import score
-    from weka_bridge.study import plan, run
-    from weka_bridge.thesis import reproduce
+    from weka_bridge.api.comparison import compare
+    from weka_bridge.api.graphs import triangle
+    from weka_bridge.api.profiling import Profile, profile
+    from weka_bridge.api.scoring import score
+    from weka_bridge.api.study import plan, run
+    from weka_bridge.api.thesis.rerun import reproduce
+    from weka_bridge.compat.evaluate import evaluate
+    from weka_bridge.results.result import Result, load
     from weka_metrics.errors import InputError, WekaBridgeError
 
 __version__ = "0.2.0.dev0"
@@ -40,18 +40,18 @@ __all__ = [
 # Names load on first use, so that the worker process and `--help` import next to nothing.
 _HOMES = {
     "InputError": "weka_metrics.errors",
-    "Profile": "weka_bridge.profiling",
-    "Result": "weka_bridge.result",
+    "Profile": "weka_bridge.api.profiling",
+    "Result": "weka_bridge.results.result",
     "WekaBridgeError": "weka_metrics.errors",
-    "compare": "weka_bridge.comparison",
-    "evaluate": "weka_bridge.evaluation",
-    "load": "weka_bridge.result",
-    "plan": "weka_bridge.study",
-    "profile": "weka_bridge.profiling",
-    "reproduce": "weka_bridge.thesis",
-    "run": "weka_bridge.study",
-    "score": "weka_bridge.scoring",
-    "triangle": "weka_bridge.graphs",
+    "compare": "weka_bridge.api.comparison",
+    "evaluate": "weka_bridge.compat.evaluate",
+    "load": "weka_bridge.results.result",
+    "plan": "weka_bridge.api.study",
+    "profile": "weka_bridge.api.profiling",
+    "reproduce": "weka_bridge.api.thesis.rerun",
+    "run": "weka_bridge.api.study",
+    "score": "weka_bridge.api.scoring",
+    "triangle": "weka_bridge.api.graphs",
 }
 
 if not TYPE_CHECKING:

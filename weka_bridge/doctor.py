@@ -82,7 +82,7 @@ def _cache() -> str:
 
 
 def _real_run() -> str:
-    from weka_bridge.comparison import compare
+    from weka_bridge.api.comparison import compare
 
     result = compare("iris", "J48", cache=False)
     if result.failures:

@@ -5,7 +5,7 @@ import pytest
 
 import samples
 import weka_bridge as wb
-from weka_bridge.thesis import STUDY
+from weka_bridge.api.thesis.rerun import STUDY
 from weka_metrics import thesis
 from weka_metrics.predictions import Predictions
 from weka_metrics.run import Cell, Problem, Run

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import weka_bridge as wb
-from weka_bridge import runfile
 from weka_bridge.cli import console, management
 from weka_bridge.cli.console import Console
 from weka_bridge.options import flag, listed
+from weka_bridge.results import runfile
 from weka_bridge.storage import outputs
 from weka_metrics.errors import InputError
 from weka_metrics.run import Record, Run
@@ -98,7 +98,7 @@ def evaluate(_: Call, arguments: list[str], **options: Any) -> int:
 def run(call: Call, study: str, *, dry_run: bool = False, only: Any = (), **options: Any) -> int:
     if not dry_run:
         return call.deliver(wb.run(study, only=only, **options))
-    from weka_bridge.study import open_study
+    from weka_bridge.api.study import open_study
 
     call.refuse(["table"], "with --dry-run")
     sweep, _ = open_study(study, only, options, install=False)
@@ -112,7 +112,7 @@ def run(call: Call, study: str, *, dry_run: bool = False, only: Any = (), **opti
 def reproduce(call: Call, *, print_study: bool = False, tuned: bool = False, **options: Any) -> int:
     if not print_study:
         return call.deliver(wb.reproduce(tuned=tuned, **options))
-    from weka_bridge.thesis import study_text
+    from weka_bridge.api.thesis.rerun import study_text
 
     call.refuse([*call.wanted, *(n for n in options if n != "study")], "with --print-study")
     console.show(study_text(tuned=tuned))
@@ -141,7 +141,7 @@ def show(
         names = [dataset] if dataset else [problem.name for problem in result.run.problems]
         text = "\n".join(result.report(report, name) for name in names)
     if figure:
-        from weka_bridge.graphs import save_figure
+        from weka_bridge.api.graphs import save_figure
 
         save_figure(result.figure(figure, classifier, dataset), call.wanted["output"])
     status = call.deliver(result, text)
@@ -168,7 +168,7 @@ def triangle(call: Call, data: list[str], **options: Any) -> int:
 
 
 def profile(call: Call, data: list[str], **options: Any) -> int:
-    from weka_bridge.graphs import image_format, save_figure
+    from weka_bridge.api.graphs import image_format, save_figure
 
     if "output" in call.wanted:
         image_format(call.wanted["output"])

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from weka_bridge import saved_models, weka_flags
+from weka_bridge.compat import saved_models, weka_flags
+from weka_bridge.compat.weka_flags import Output
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.data.table import Table
 from weka_bridge.engine.running import Sweep, log
@@ -19,7 +20,6 @@ from weka_bridge.resampling.protocols import fixed
 from weka_bridge.resampling.splits import Split
 from weka_bridge.resampling.trials import Input, Trial, build_trials, read_cost
 from weka_bridge.storage import outputs
-from weka_bridge.weka_flags import Output
 from weka_metrics.errors import InputError
 from weka_metrics.run import Cell
 from weka_metrics.scores import Scores

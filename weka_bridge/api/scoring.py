@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from weka_bridge import runfile
 from weka_bridge.data.reading.delimited import read_delimited, unguarded
 from weka_bridge.data.reading.formats import format_of
 from weka_bridge.data.reading.readers import read_file
@@ -23,10 +22,11 @@ from weka_bridge.options import (
     names_of,
     pick,
 )
-from weka_bridge.result import Result, load, settings_from
-from weka_bridge.scoring import matrices, tables, weka_output
-from weka_bridge.scoring.entries import Entry
-from weka_bridge.scoring.pairing import combine
+from weka_bridge.results import runfile
+from weka_bridge.results.elsewhere import matrices, tables, weka_output
+from weka_bridge.results.elsewhere.entries import Entry
+from weka_bridge.results.elsewhere.pairing import combine
+from weka_bridge.results.result import Result, load, settings_from
 from weka_bridge.storage.outputs import recording_inputs
 from weka_metrics.errors import InputError
 from weka_metrics.run import Run

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from weka_bridge.scoring.entries import Entry
+from weka_bridge.results.elsewhere.entries import Entry
 from weka_metrics.predictions import Predictions
 from weka_metrics.run import Problem, same_rows
 

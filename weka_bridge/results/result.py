@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from weka_bridge import runfile
 from weka_bridge.options import Judging, check_names, chosen, names_of, pick, several
+from weka_bridge.results import runfile
 from weka_bridge.storage import outputs
 from weka_bridge.storage.files import Pathish, staged, write
 from weka_metrics import cautions
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-    from weka_bridge.graphs import Graph
+    from weka_bridge.api.graphs import Graph
 
 FIGURES = ("confusion", "mcnemar", "roc", "pr", "cd")
 
@@ -144,7 +144,7 @@ class Result:
 
     def graph(self) -> Graph:
         """The triangle's points: interactive in a notebook, and to save in any format."""
-        from weka_bridge.graphs import triangle
+        from weka_bridge.api.graphs import triangle
 
         return triangle(self)
 

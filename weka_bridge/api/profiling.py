@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from weka_bridge.comparison import finish, named_specs
+from weka_bridge.api.comparison import finish, named_specs
 from weka_bridge.data.sources import locating
 from weka_bridge.engine.running import Sweep
 from weka_bridge.jvm.session import Session
@@ -27,7 +27,7 @@ from weka_bridge.options import (
 )
 from weka_bridge.resampling import stress
 from weka_bridge.resampling.trials import Input, Trial, build_trials
-from weka_bridge.result import Result, settings_from
+from weka_bridge.results.result import Result, settings_from
 from weka_metrics.errors import InputError
 from weka_metrics.run import Problem, Record
 from weka_plugins import profile_blocks, views

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from weka_bridge import runfile
 from weka_bridge.data.numbers import means_no_number, number
 from weka_bridge.data.reading.delimited import unguarded
 from weka_bridge.data.reading.readers import read_file
 from weka_bridge.data.reading.text import decode, read_bytes, uncompressed_name
 from weka_bridge.jvm.session import Session
 from weka_bridge.options import Preparation
-from weka_bridge.result import Result, load
+from weka_bridge.results import runfile
+from weka_bridge.results.result import Result, load
 from weka_bridge.storage import outputs
 from weka_bridge.storage.files import Pathish, write
 from weka_metrics.errors import InputError, choose

@@ -14,7 +14,7 @@ import numpy as np
 
 from weka_bridge import limits
 from weka_bridge.data.reading.text import ARCHIVE_ERRORS, COMPRESSIONS
-from weka_bridge.runcheck import check_manifest, check_run, checked
+from weka_bridge.results.runcheck import check_manifest, check_run, checked
 from weka_bridge.storage import outputs
 from weka_bridge.storage.spool import Spool
 from weka_metrics.errors import InputError

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from weka_bridge.advice import as_study_keys
-from weka_bridge.comparison import finish, prepare_sweep
+from weka_bridge.api.comparison import finish, prepare_sweep
 from weka_bridge.data.reading.text import decode, read_bytes
 from weka_bridge.data.sources import locating
 from weka_bridge.data.table import unique_names
@@ -28,7 +28,7 @@ from weka_bridge.options import (
 )
 from weka_bridge.resampling.protocols import kind_of, on_top_of
 from weka_bridge.resampling.trials import Input
-from weka_bridge.result import Result, settings_from
+from weka_bridge.results.result import Result, settings_from
 from weka_bridge.storage import outputs
 from weka_bridge.storage.files import Pathish
 from weka_metrics.errors import InputError, choose

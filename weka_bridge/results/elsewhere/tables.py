@@ -14,10 +14,10 @@ from weka_bridge.data.preparing.columns import Typer
 from weka_bridge.data.preparing.target import refuse_possible_gaps
 from weka_bridge.data.table import Column, Table, tidy
 from weka_bridge.options import Preparation
-from weka_bridge.runfile import tested_in_version_1
-from weka_bridge.scoring.entries import Entry
-from weka_bridge.scoring.labels import Labels
-from weka_bridge.scoring.roles import find_roles
+from weka_bridge.results.elsewhere.entries import Entry
+from weka_bridge.results.elsewhere.labels import Labels
+from weka_bridge.results.elsewhere.roles import find_roles
+from weka_bridge.results.runfile import tested_in_version_1
 from weka_metrics.arrays import Floats, Ints
 from weka_metrics.errors import InputError, choose
 from weka_metrics.predictions import UNKNOWN, Predictions

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from weka_bridge import limits
-from weka_bridge.scoring.entries import UNNAMED, Entry
+from weka_bridge.results.elsewhere.entries import UNNAMED, Entry
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN, Predictions
 

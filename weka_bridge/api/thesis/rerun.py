@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from weka_bridge.result import Result
-from weka_bridge.study import read_study, run
+from weka_bridge.api.study import read_study, run
+from weka_bridge.results.result import Result
 from weka_metrics.errors import choose
 
-STUDY = Path(__file__).with_name("resources") / "thesis.toml"
+STUDY = Path(__file__).with_name("thesis.toml")
 TUNING = STUDY.with_name("thesis-tuning.toml")
 
 

@@ -1,0 +1,1 @@
+"""Standing in for Weka: its command line, its flags and its model files."""

@@ -1,0 +1,1 @@
+"""A finished run: what users get of it, its file, and predictions made elsewhere."""

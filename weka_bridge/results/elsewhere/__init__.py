@@ -1,0 +1,1 @@
+"""Reads predictions that other programs made, and pairs them into a run."""
