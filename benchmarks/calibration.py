@@ -21,14 +21,14 @@ from scipy import stats
 from simulated import BETTER, FIRST, OTHER, SECOND, Case
 
 import weka_bridge as wb
-from weka_metrics import experimenter, pairs
-from weka_metrics.analysis import Analysis
-from weka_metrics.blocks import Blocks
-from weka_metrics.intervals import intervals
-from weka_metrics.jackknife import Jackknife
-from weka_metrics.registry import METRICS
+from weka_metrics.inference import experimenter, pairs
+from weka_metrics.inference.blocks import Blocks
+from weka_metrics.inference.intervals import intervals
+from weka_metrics.inference.jackknife import Jackknife
+from weka_metrics.inference.verdicts import differences, has_test
 from weka_metrics.run import Problem
-from weka_metrics.verdicts import differences, has_test
+from weka_metrics.scores.analysis import Analysis
+from weka_metrics.scores.registry import METRICS
 
 ALPHA = 0.05
 CASES = {

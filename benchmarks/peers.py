@@ -13,9 +13,9 @@ from timing import ARFF, OURS, Command, side_by_side, stopwatch, timed, watched
 import weka_bridge as wb
 from weka_bridge.jvm.setup import Setup
 from weka_bridge.storage import cache
-from weka_metrics.confusion import Confusion
+from weka_metrics.inference.significance import McNemar
 from weka_metrics.predictions import Predictions
-from weka_metrics.significance import McNemar
+from weka_metrics.scores.confusion import Confusion
 
 FIVE = ["trees.J48", "bayes.NaiveBayes", "lazy.IBk", "rules.JRip", "lazy.KStar"]
 TWELVE = [

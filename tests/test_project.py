@@ -16,7 +16,7 @@ import samples
 import weka_bridge as wb
 from weka_bridge.cli import arguments
 from weka_bridge.options import Execution, Judging, Preparation, Protocol, names_of
-from weka_metrics.registry import METRICS
+from weka_metrics.scores.registry import METRICS
 from weka_plugins import views
 
 ROOT = Path(__file__).parents[1]

@@ -7,9 +7,10 @@ undecided. Like the thesis, the rules test each pair by itself, with no adjustme
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from weka_metrics import pairs, thesis
-from weka_metrics.analysis import Analysis
+from weka_metrics import thesis
+from weka_metrics.inference import pairs
 from weka_metrics.run import Record
+from weka_metrics.scores.analysis import Analysis
 
 RULES = (
     "'A beats B' holds if A has more rows right with exact McNemar p ≤ α, fails if B does, and "

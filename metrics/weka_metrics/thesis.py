@@ -6,10 +6,10 @@ from itertools import combinations
 
 import numpy as np
 
-from weka_metrics import across, pairs, ranking
-from weka_metrics.analysis import Analysis
-from weka_metrics.registry import METRICS
+from weka_metrics.inference import across, pairs, ranking
 from weka_metrics.run import Problem, Record, Run
+from weka_metrics.scores.analysis import Analysis
+from weka_metrics.scores.registry import METRICS
 
 CLASSIFIERS = ["J48", "NaiveBayes", "IBk", "JRip", "KStar"]
 TUNED = [f"{name} tuned" for name in CLASSIFIERS]

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from weka_metrics.registry import METRICS
+from weka_metrics.scores.registry import METRICS
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from weka_metrics.errors import InputError, choose
-from weka_metrics.registry import METRICS
+from weka_metrics.scores.registry import METRICS
 from weka_plugins.points import Point
 
 CATEGORIES = {"classifier": "Classifier", "dataset": "Data set"}

@@ -1,10 +1,10 @@
 """One data set's figures: the scores and the z-score matrix."""
 
-from weka_metrics import pairs
-from weka_metrics.analysis import Analysis
-from weka_metrics.registry import METRICS
+from weka_metrics.inference import pairs
+from weka_metrics.inference.verdicts import mcnemar_decides, verdicts
 from weka_metrics.run import Cell, Problem, Record
-from weka_metrics.verdicts import mcnemar_decides, verdicts
+from weka_metrics.scores.analysis import Analysis
+from weka_metrics.scores.registry import METRICS
 from weka_plugins.blocks import (
     Block,
     Heading,

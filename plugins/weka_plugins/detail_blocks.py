@@ -1,13 +1,13 @@
 """The tables that are shown on request, for one data set at a time."""
 
-from weka_metrics import analysis as records
-from weka_metrics import pairs
-from weka_metrics.analysis import MODEL_SIZES, Analysis
 from weka_metrics.arrays import ratio
-from weka_metrics.intervals import intervals as score_intervals
-from weka_metrics.registry import CLASS_VALUES, METRICS
+from weka_metrics.inference import pairs
+from weka_metrics.inference.intervals import intervals as score_intervals
 from weka_metrics.run import Problem
-from weka_metrics.scores import Scores
+from weka_metrics.scores import analysis as records
+from weka_metrics.scores.analysis import MODEL_SIZES, Analysis
+from weka_metrics.scores.registry import CLASS_VALUES, METRICS
+from weka_metrics.scores.statistics import Scores
 from weka_plugins.blocks import (
     Block,
     Paragraph,

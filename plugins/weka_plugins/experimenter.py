@@ -1,7 +1,7 @@
 """Per-split results as an ARFF file for the Experimenter's Analyse tab."""
 
-from weka_metrics.analysis import Analysis, fold_scores
-from weka_metrics.registry import METRICS
+from weka_metrics.scores.analysis import Analysis, fold_scores
+from weka_metrics.scores.registry import METRICS
 from weka_plugins.data_formats import arff_header, arff_line
 
 STATISTICS = {

@@ -7,14 +7,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from weka_metrics import pairs
-from weka_metrics.analysis import Analysis
 from weka_metrics.arrays import Floats, ratio
 from weka_metrics.errors import InputError
-from weka_metrics.registry import METRICS
+from weka_metrics.inference import pairs
+from weka_metrics.inference.verdicts import mcnemar_decides
 from weka_metrics.run import Cell, Problem, Record
-from weka_metrics.scores import Scores
-from weka_metrics.verdicts import mcnemar_decides
+from weka_metrics.scores.analysis import Analysis
+from weka_metrics.scores.registry import METRICS
+from weka_metrics.scores.statistics import Scores
 from weka_plugins.blocks import capitalised, count, fixed
 from weka_plugins.canvas import canvas
 from weka_plugins.colouring import FAINT, INK, MUTED, marks

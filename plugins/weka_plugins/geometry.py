@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from weka_metrics.entropy import Coordinates
+from weka_metrics.scores.entropy import Coordinates
 from weka_plugins.points import Point
 
 XY = tuple[float, float]

@@ -10,11 +10,12 @@ from typing import Any
 import jinja2
 from plotly.offline import get_plotlyjs
 
-from weka_metrics import across, cautions, thesis
-from weka_metrics.analysis import Analysis
-from weka_metrics.entropy import Coordinates
-from weka_metrics.registry import METRICS
+from weka_metrics import thesis
+from weka_metrics.inference import across, cautions
 from weka_metrics.run import Record
+from weka_metrics.scores.analysis import Analysis
+from weka_metrics.scores.entropy import Coordinates
+from weka_metrics.scores.registry import METRICS
 from weka_plugins import colouring, detail_blocks, geometry, thesis_blocks, verdict_blocks, views
 from weka_plugins import comparison_blocks as comparison
 from weka_plugins import points as graph

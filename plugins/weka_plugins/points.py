@@ -7,11 +7,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from weka_metrics.analysis import Analysis
-from weka_metrics.entropy import Entropies
 from weka_metrics.errors import InputError
-from weka_metrics.registry import METRICS
 from weka_metrics.run import Record
+from weka_metrics.scores.analysis import Analysis
+from weka_metrics.scores.entropy import Entropies
+from weka_metrics.scores.registry import METRICS
 from weka_plugins.data_formats import arff_header, arff_line, as_csv, as_json
 from weka_plugins.experimenter import STATISTICS
 

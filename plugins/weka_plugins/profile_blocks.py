@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from weka_metrics.analysis import Analysis
-from weka_metrics.registry import METRICS
 from weka_metrics.run import Record
+from weka_metrics.scores.analysis import Analysis
+from weka_metrics.scores.registry import METRICS
 from weka_plugins.blocks import Block, Heading, Table, fixed, metric_value
 
 

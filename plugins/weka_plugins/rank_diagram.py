@@ -7,10 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import offset_copy
 
-from weka_metrics import across, ranking
-from weka_metrics.analysis import Analysis
 from weka_metrics.arrays import Floats
 from weka_metrics.errors import InputError
+from weka_metrics.inference import across, ranking
+from weka_metrics.scores.analysis import Analysis
 from weka_plugins.blocks import listing
 from weka_plugins.canvas import canvas
 from weka_plugins.colouring import INK, MUTED

@@ -4,11 +4,11 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from weka_metrics import across, ranking
-from weka_metrics import experimenter as single_splits
-from weka_metrics.analysis import Analysis
-from weka_metrics.registry import METRICS
+from weka_metrics.inference import across, ranking
+from weka_metrics.inference import experimenter as single_splits
 from weka_metrics.run import Problem
+from weka_metrics.scores.analysis import Analysis
+from weka_metrics.scores.registry import METRICS
 from weka_plugins.blocks import (
     Block,
     Heading,

@@ -2,8 +2,8 @@
 
 from weka_metrics import claims as judged
 from weka_metrics import thesis
-from weka_metrics.analysis import Analysis
-from weka_metrics.registry import METRICS
+from weka_metrics.scores.analysis import Analysis
+from weka_metrics.scores.registry import METRICS
 from weka_plugins import comparison_blocks as comparison
 from weka_plugins.blocks import Block, Heading, Paragraph, Table, fixed, listing, percent
 

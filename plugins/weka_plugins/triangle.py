@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
-from weka_metrics.registry import METRICS
+from weka_metrics.scores.registry import METRICS
 from weka_plugins import colouring, geometry
 from weka_plugins.canvas import canvas
 from weka_plugins.colouring import CATEGORIES, FAINT, INK, MUTED, UNDEFINED

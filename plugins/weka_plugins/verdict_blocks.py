@@ -1,9 +1,9 @@
 """The differences behind a verdict, as tables."""
 
-from weka_metrics.analysis import Analysis
-from weka_metrics.registry import METRICS
+from weka_metrics.inference.verdicts import Verdict, verdicts
 from weka_metrics.run import Problem
-from weka_metrics.verdicts import Verdict, verdicts
+from weka_metrics.scores.analysis import Analysis
+from weka_metrics.scores.registry import METRICS
 from weka_plugins import verdict_sentences as words
 from weka_plugins.blocks import (
     Block,

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator
 
-from weka_metrics import pairs
-from weka_metrics.analysis import Analysis, Flaw
-from weka_metrics.registry import METRICS
+from weka_metrics.inference import pairs
+from weka_metrics.inference.verdicts import Verdict, verdicts
 from weka_metrics.run import Problem
-from weka_metrics.verdicts import Verdict, verdicts
+from weka_metrics.scores.analysis import Analysis, Flaw
+from weka_metrics.scores.registry import METRICS
 from weka_plugins.blocks import amount, gap, listing, metric_value, probability
 
 TEST_NAMES = {"mcnemar": "Exact McNemar test", "jackknife": "Calibrated jackknife t-test"}

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
-from weka_metrics import across, cautions, claims, experimenter, pairs, thesis
-from weka_metrics import analysis as cell_records
-from weka_metrics.analysis import Analysis
+from weka_metrics import claims, thesis
 from weka_metrics.errors import InputError, choose
-from weka_metrics.intervals import Interval, intervals
-from weka_metrics.registry import METRICS
+from weka_metrics.inference import across, cautions, experimenter, pairs
+from weka_metrics.inference.intervals import Interval, intervals
+from weka_metrics.inference.verdicts import Verdict, verdicts
 from weka_metrics.run import Problem, Record
-from weka_metrics.verdicts import Verdict, verdicts
+from weka_metrics.scores import analysis as cell_records
+from weka_metrics.scores.analysis import Analysis
+from weka_metrics.scores.registry import METRICS
 from weka_plugins import comparison_blocks as comparison
 from weka_plugins import detail_blocks as details
 from weka_plugins import rendering, sweep_blocks, thesis_blocks, verdict_blocks

@@ -9,7 +9,7 @@ import numpy as np
 
 from weka_metrics.arrays import ratio
 from weka_metrics.run import Cell, Problem
-from weka_metrics.scores import Scores
+from weka_metrics.scores.statistics import Scores
 from weka_plugins.weka_numbers import padded, three_decimals
 
 

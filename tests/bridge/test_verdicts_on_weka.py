@@ -6,7 +6,7 @@ import pytest
 
 import samples
 import weka_bridge as wb
-from weka_metrics.registry import METRICS
+from weka_metrics.scores.registry import METRICS
 
 PAIR = ["J48", "NaiveBayes"]
 

@@ -12,11 +12,11 @@ from statsmodels.stats import contingency_tables, multitest
 
 import samples
 import weka_bridge as wb
-from weka_metrics import ranking, significance
-from weka_metrics.chance import chance_level
+from weka_metrics.inference import ranking, significance
 from weka_metrics.predictions import UNKNOWN, Predictions, most_probable
-from weka_metrics.registry import measure
-from weka_metrics.scores import Scores
+from weka_metrics.scores.chance import chance_level
+from weka_metrics.scores.registry import measure
+from weka_metrics.scores.statistics import Scores
 from weka_metrics.settings import Settings
 
 seeds = st.integers(0, 10**6).map(np.random.default_rng)

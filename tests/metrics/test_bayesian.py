@@ -7,9 +7,9 @@ from scipy import stats
 
 import samples
 import weka_bridge as wb
-from weka_metrics.bayesian import SignedRankPosterior
-from weka_metrics.differences import Counted, Estimated
-from weka_metrics.significance import McNemar
+from weka_metrics.inference.bayesian import SignedRankPosterior
+from weka_metrics.inference.differences import Counted, Estimated
+from weka_metrics.inference.significance import McNemar
 
 ODDS = ["p_a_better", "p_equivalent", "p_b_better"]
 

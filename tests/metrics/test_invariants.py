@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import samples
-from weka_metrics.chance import chance_level
-from weka_metrics.entropy import Entropies
+from weka_metrics.inference.significance import McNemar, holm
 from weka_metrics.predictions import Predictions
-from weka_metrics.registry import METRICS, measure
-from weka_metrics.scores import Scores
+from weka_metrics.scores.chance import chance_level
+from weka_metrics.scores.entropy import Entropies
+from weka_metrics.scores.registry import METRICS, measure
+from weka_metrics.scores.statistics import Scores
 from weka_metrics.settings import Settings
-from weka_metrics.significance import McNemar, holm
 
 TINY = 1e-9
 

@@ -11,14 +11,14 @@ from scipy import stats
 
 import samples
 import weka_bridge as wb
-from weka_metrics.blocks import Blocks
-from weka_metrics.differences import Counted
-from weka_metrics.jackknife import Jackknife
-from weka_metrics.registry import METRICS, measure
+from weka_metrics.inference.blocks import Blocks
+from weka_metrics.inference.differences import Counted
+from weka_metrics.inference.jackknife import Jackknife
+from weka_metrics.inference.significance import McNemar
 from weka_metrics.run import Cell, Problem, Run
-from weka_metrics.scores import Scores
+from weka_metrics.scores.registry import METRICS, measure
+from weka_metrics.scores.statistics import Scores
 from weka_metrics.settings import Settings
-from weka_metrics.significance import McNemar
 
 PROTOCOLS = ("folds", "repeats", "five by two", "holdout", "holdouts", "groups", "repeated groups")
 

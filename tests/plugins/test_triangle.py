@@ -9,7 +9,7 @@ from matplotlib.collections import PathCollection
 import samples
 import weka_bridge as wb
 from samples import SIX
-from weka_metrics.entropy import Coordinates
+from weka_metrics.scores.entropy import Coordinates
 from weka_plugins import geometry
 
 

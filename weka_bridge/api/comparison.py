@@ -26,9 +26,9 @@ from weka_bridge.resampling.protocols import is_seeded, kind_of
 from weka_bridge.resampling.trials import Input, build_trials
 from weka_bridge.results.result import Result, settings_from
 from weka_bridge.storage.outputs import recording_inputs
-from weka_metrics.analysis import resolved
 from weka_metrics.errors import InputError, Unavailable
 from weka_metrics.run import Failure, Run
+from weka_metrics.scores.analysis import resolved
 from weka_metrics.settings import Settings
 
 

@@ -22,7 +22,7 @@ from weka_bridge.resampling.trials import Input, Trial, build_trials, read_cost
 from weka_bridge.storage import outputs
 from weka_metrics.errors import InputError
 from weka_metrics.run import Cell
-from weka_metrics.scores import Scores
+from weka_metrics.scores.statistics import Scores
 from weka_plugins.escaping import for_arff
 from weka_plugins.weka_numbers import trimmed
 from weka_plugins.weka_predictions import predictions_text

@@ -13,11 +13,11 @@ from weka_bridge.options import Judging, check_names, chosen, names_of, pick, se
 from weka_bridge.results import runfile
 from weka_bridge.storage import outputs
 from weka_bridge.storage.files import Pathish, staged, write
-from weka_metrics import cautions
-from weka_metrics.analysis import Analysis
 from weka_metrics.arrays import Ints
 from weka_metrics.errors import InputError, choose
+from weka_metrics.inference import cautions
 from weka_metrics.run import Failure, Run
+from weka_metrics.scores.analysis import Analysis
 from weka_metrics.settings import Settings
 from weka_plugins import prediction_table, views
 from weka_plugins.blocks import Block, Paragraph

@@ -10,8 +10,8 @@ from weka_bridge.data.preparing.columns import identity
 from weka_bridge.data.table import unique_names
 from weka_bridge.results.elsewhere.entries import UNNAMED, Entry
 from weka_bridge.results.elsewhere.likeness import obstacle, share_weights_and_costs
-from weka_metrics.blocks import looks_grouped
 from weka_metrics.errors import InputError
+from weka_metrics.inference.blocks import looks_grouped
 from weka_metrics.predictions import UNKNOWN
 from weka_metrics.run import Cell, Problem, Run, Tested
 from weka_plugins.blocks import plural

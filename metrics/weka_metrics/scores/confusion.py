@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from weka_metrics.arrays import Bools, Floats, Ints, ratio, running_sum, sums_by
-from weka_metrics.entropy import Entropies
 from weka_metrics.predictions import UNKNOWN, Predictions
+from weka_metrics.scores.entropy import Entropies
 
 
 def cell_indices(actual: Ints, predicted: Ints, k: int) -> Ints:

@@ -6,8 +6,8 @@ from itertools import permutations
 
 import numpy as np
 
-from weka_metrics.analysis import Analysis
 from weka_metrics.run import Problem, Run
+from weka_metrics.scores.analysis import Analysis
 
 _CLEAR_GAP = 0.01  # Closer scores swap places by chance too often to be worth a note.
 

@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 
 from weka_metrics.arrays import Floats
-from weka_metrics.significance import Outcome, chi_squared_p
+from weka_metrics.inference.significance import Outcome, chi_squared_p
 
 
 def ranks(values: Floats) -> Floats:

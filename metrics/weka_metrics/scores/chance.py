@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from weka_metrics.confusion import Confusion, cell_indices
 from weka_metrics.predictions import Predictions
+from weka_metrics.scores.confusion import Confusion, cell_indices
 
 _CELLS_AT_ONCE = 2_000_000
 _MOST_SHUFFLED_ROWS = 10_000_000

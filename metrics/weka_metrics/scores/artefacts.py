@@ -10,7 +10,7 @@ import numpy as np
 
 from weka_metrics.arrays import ratio, sums_by
 from weka_metrics.predictions import Predictions
-from weka_metrics.scores import Scores
+from weka_metrics.scores.statistics import Scores
 
 _MOST_DISTORTION = 0.05
 

@@ -12,14 +12,14 @@ from typing import Literal, TypeVar, cast
 import numpy as np
 
 from weka_metrics.arrays import Floats
-from weka_metrics.artefacts import distorts_curves
-from weka_metrics.chance import chance_level
 from weka_metrics.design import Design
 from weka_metrics.errors import InputError, choose
 from weka_metrics.predictions import UNKNOWN
-from weka_metrics.registry import CLASS_VALUES, METRICS, measure
 from weka_metrics.run import Cell, Problem, Record, Run
-from weka_metrics.scores import Scores
+from weka_metrics.scores.artefacts import distorts_curves
+from weka_metrics.scores.chance import chance_level
+from weka_metrics.scores.registry import CLASS_VALUES, METRICS, measure
+from weka_metrics.scores.statistics import Scores
 from weka_metrics.settings import Settings
 
 K = TypeVar("K")

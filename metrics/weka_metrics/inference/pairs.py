@@ -4,10 +4,10 @@ from itertools import combinations
 
 import numpy as np
 
-from weka_metrics.analysis import Analysis, once
 from weka_metrics.arrays import Bools
+from weka_metrics.inference.significance import McNemar, cochran_q, holm
 from weka_metrics.run import Problem, Record
-from weka_metrics.significance import McNemar, cochran_q, holm
+from weka_metrics.scores.analysis import Analysis, once
 
 
 def paired(analysis: Analysis, problem: Problem) -> bool:

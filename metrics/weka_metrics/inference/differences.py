@@ -9,7 +9,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from weka_metrics.significance import McNemar
+from weka_metrics.inference.significance import McNemar
 
 
 @dataclass(frozen=True)

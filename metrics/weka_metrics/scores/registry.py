@@ -7,7 +7,7 @@ from operator import attrgetter
 import numpy as np
 
 from weka_metrics.arrays import Floats, ratio
-from weka_metrics.scores import Scores
+from weka_metrics.scores.statistics import Scores
 from weka_metrics.settings import Settings
 
 Compute = Callable[[Scores, Settings], Floats]

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from weka_metrics.analysis import Analysis
-from weka_metrics.blocks import Blocks
-from weka_metrics.jackknife import Jackknife
+from weka_metrics.inference.blocks import Blocks
+from weka_metrics.inference.jackknife import Jackknife
+from weka_metrics.inference.uncertainty import Uncertainty, inflation
 from weka_metrics.predictions import Predictions
-from weka_metrics.registry import METRICS, measure
 from weka_metrics.run import Cell, Problem
-from weka_metrics.scores import Scores
-from weka_metrics.uncertainty import Uncertainty, inflation
+from weka_metrics.scores.analysis import Analysis
+from weka_metrics.scores.registry import METRICS, measure
+from weka_metrics.scores.statistics import Scores
 
 # The jackknife sees only part of an entropy's bias once most cells of the matrix are empty.
 _BIAS_FACTOR = 2.5

@@ -5,15 +5,15 @@ from itertools import combinations
 
 import numpy as np
 
-from weka_metrics import pairs
-from weka_metrics.analysis import Analysis, once
-from weka_metrics.blocks import Blocks
-from weka_metrics.differences import Counted, Difference, Estimated
-from weka_metrics.jackknife import Jackknife
-from weka_metrics.registry import METRICS
+from weka_metrics.inference import pairs
+from weka_metrics.inference.blocks import Blocks
+from weka_metrics.inference.differences import Counted, Difference, Estimated
+from weka_metrics.inference.jackknife import Jackknife
+from weka_metrics.inference.significance import McNemar, holm
+from weka_metrics.inference.uncertainty import Uncertainty
 from weka_metrics.run import Problem
-from weka_metrics.significance import McNemar, holm
-from weka_metrics.uncertainty import Uncertainty
+from weka_metrics.scores.analysis import Analysis, once
+from weka_metrics.scores.registry import METRICS
 
 Pair = tuple[str, str]
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from weka_metrics.analysis import Analysis
+from weka_metrics.inference.significance import corrected_t
 from weka_metrics.run import Cell, Problem
-from weka_metrics.significance import corrected_t
+from weka_metrics.scores.analysis import Analysis
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from weka_metrics.arrays import Bools, Floats, Ints, ratio, running_sum, sums_by
-from weka_metrics.confusion import Confusion
-from weka_metrics.curves import ThresholdCurve
 from weka_metrics.predictions import UNKNOWN, Predictions
+from weka_metrics.scores.confusion import Confusion
+from weka_metrics.scores.curves import ThresholdCurve
 
 _LEAST_PROBABILITY = 5e-324  # Java's Double.MIN_VALUE, Weka's floor under a logarithm
 _LOG_LOSS_FLOOR = float(np.finfo(np.float64).eps)  # scikit-learn's

@@ -7,15 +7,15 @@ from itertools import combinations
 
 import numpy as np
 
-from weka_metrics import pairs, ranking
-from weka_metrics.analysis import Analysis, once
 from weka_metrics.arrays import Floats
-from weka_metrics.bayesian import SignedRankPosterior
-from weka_metrics.registry import METRICS
+from weka_metrics.inference import pairs, ranking
+from weka_metrics.inference.bayesian import SignedRankPosterior
+from weka_metrics.inference.score_table import ScoreTable
+from weka_metrics.inference.significance import chi_squared_p, holm
+from weka_metrics.inference.verdicts import verdicts
 from weka_metrics.run import Problem, Record
-from weka_metrics.score_table import ScoreTable
-from weka_metrics.significance import chi_squared_p, holm
-from weka_metrics.verdicts import verdicts
+from weka_metrics.scores.analysis import Analysis, once
+from weka_metrics.scores.registry import METRICS
 
 
 @dataclass(frozen=True)

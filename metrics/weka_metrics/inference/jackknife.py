@@ -8,11 +8,11 @@ from typing import Self
 import numpy as np
 
 from weka_metrics.arrays import Bools, Floats, Ints, sums_by
-from weka_metrics.blocks import Blocks, scored_rows
-from weka_metrics.confusion import Confusion, cell_indices
+from weka_metrics.inference.blocks import Blocks, scored_rows
 from weka_metrics.predictions import Predictions
-from weka_metrics.registry import Metric
-from weka_metrics.scores import Scores
+from weka_metrics.scores.confusion import Confusion, cell_indices
+from weka_metrics.scores.registry import Metric
+from weka_metrics.scores.statistics import Scores
 from weka_metrics.settings import Settings
 
 _MOST_CURVE_POINTS = 2000

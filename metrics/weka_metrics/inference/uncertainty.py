@@ -11,8 +11,8 @@ from typing import Self
 import numpy as np
 
 from weka_metrics.arrays import Bools, Floats
-from weka_metrics.blocks import Blocks
-from weka_metrics.jackknife import Jackknife
+from weka_metrics.inference.blocks import Blocks
+from weka_metrics.inference.jackknife import Jackknife
 
 _ROUNDING = 1e-8
 _FEW_ROWS = 400

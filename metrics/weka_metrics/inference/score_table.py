@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from weka_metrics.analysis import Analysis
 from weka_metrics.arrays import Floats
 from weka_metrics.run import Problem
+from weka_metrics.scores.analysis import Analysis
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""How good one classifier is: every metric, from its predictions."""
