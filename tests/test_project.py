@@ -17,7 +17,7 @@ import weka_bridge as wb
 from weka_bridge.cli import arguments
 from weka_bridge.options import Execution, Judging, Preparation, Protocol, names_of
 from weka_metrics.scores.registry import METRICS
-from weka_plugins import views
+from weka_plugins.tables import views
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

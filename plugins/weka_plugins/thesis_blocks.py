@@ -4,8 +4,8 @@ from weka_metrics import claims as judged
 from weka_metrics import thesis
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import METRICS
-from weka_plugins import comparison_blocks as comparison
-from weka_plugins.blocks import Block, Heading, Paragraph, Table, fixed, listing, percent
+from weka_plugins.formats.elements import Block, Heading, Paragraph, Table, fixed, listing, percent
+from weka_plugins.tables import comparison
 
 _OUR_READING = (
     "The thesis gives only counts, so each preparation is this project's reading, and the "

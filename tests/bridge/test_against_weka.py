@@ -14,7 +14,7 @@ from jpype import JClass
 
 import weka_bridge as wb
 from weka_bridge.resampling.java_random import JavaRandom
-from weka_plugins.weka_numbers import padded, three_decimals
+from weka_plugins.weka_text.numbers import padded, three_decimals
 
 NESTED = (
     'weka.classifiers.meta.FilteredClassifier -F "weka.filters.unsupervised.attribute.Discretize '

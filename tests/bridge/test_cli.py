@@ -9,7 +9,7 @@ import pytest
 
 import processes
 import weka_bridge as wb
-from weka_plugins import views
+from weka_plugins.tables import views
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from weka_bridge.data.preparing.prepare import prepare
 from weka_bridge.data.sources import locating
 from weka_bridge.jvm.session import Session
 from weka_bridge.options import Preparation
-from weka_plugins import views
+from weka_plugins.tables import views
 
 ROUNDS = int(os.environ.get("WEKA_BRIDGE_TEST_DAMAGES", 40))
 TOKENS = [b"", b"NA", b"?", b"-1", b"0", b"1e400", b"1e300", b"nan", b'"', b"\n", b",", b"x", b"\0"]

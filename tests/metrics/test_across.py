@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import samples
 import weka_bridge as wb
 from weka_metrics.inference import across, ranking
-from weka_plugins import rank_diagram
+from weka_plugins.figures import rank_diagram
 
 
 def said(result, *tables):

@@ -9,7 +9,8 @@ from jpype import JClass
 
 import samples
 import weka_bridge as wb
-from weka_plugins import escaping, views
+from weka_plugins.formats import escaping
+from weka_plugins.tables import views
 
 AWKWARD = ["[a]_%&#${}~^\\", '*|<b>`--"é ñ ß', "_$\\frac{$", "=1+1", "日本 😀 ж α", "\x1b[31m\n"]
 

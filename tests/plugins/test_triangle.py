@@ -10,7 +10,7 @@ import samples
 import weka_bridge as wb
 from samples import SIX
 from weka_metrics.scores.entropy import Coordinates
-from weka_plugins import geometry
+from weka_plugins.triangle import geometry
 
 
 def test_the_original_packages_graph(shared, weka, tmp_path):

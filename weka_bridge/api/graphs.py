@@ -19,8 +19,8 @@ from weka_bridge.storage import outputs
 from weka_bridge.storage.files import Pathish, write
 from weka_metrics.errors import InputError, choose
 from weka_metrics.run import Record
-from weka_plugins import colouring, points
-from weka_plugins.points import Point
+from weka_plugins.triangle import colouring, points
+from weka_plugins.triangle.points import Point
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -41,13 +41,13 @@ class Graph:
 
     def figure(self) -> Figure:
         """The triangle as a matplotlib figure."""
-        from weka_plugins.triangle import triangle as draw
+        from weka_plugins.figures.triangle import triangle as draw
 
         return draw(self.points, colour=self.colour, split=self.split, baseline=self.baseline)
 
     def html(self) -> str:
         """The interactive triangle as a page that works offline."""
-        from weka_plugins.page import triangle_page
+        from weka_plugins.page.report import triangle_page
 
         return triangle_page(
             self.points, colour=self.colour, split=self.split, baseline=self.baseline
@@ -68,7 +68,7 @@ class Graph:
         return f"<Entropy Triangle of {len(self.points)} points>"
 
     def _repr_html_(self) -> str:
-        from weka_plugins.page import framed
+        from weka_plugins.page.report import framed
 
         return framed(self.html())
 
@@ -91,7 +91,7 @@ def triangle(
 
 def save_figure(figure: Figure, path: Pathish) -> None:
     """Write a figure in the format of its file's extension."""
-    from weka_plugins.canvas import image
+    from weka_plugins.figures.canvas import image
 
     write(path, image(figure, image_format(path)))
 

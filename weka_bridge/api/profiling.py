@@ -30,7 +30,7 @@ from weka_bridge.resampling.trials import Input, Trial, build_trials
 from weka_bridge.results.result import Result, settings_from
 from weka_metrics.errors import InputError
 from weka_metrics.run import Problem, Record
-from weka_plugins import profile_blocks, views
+from weka_plugins.tables import profiles, views
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,16 +56,16 @@ class Profile:
 
     def figure(self) -> Figure:
         """The robustness and the scalability curves."""
-        from weka_plugins.figures import profile as draw
+        from weka_plugins.figures.plots import profile as draw
 
         settings = self.result.analysis.settings
-        return draw(self.records, profile_blocks.panels(settings.metric), settings.positive)
+        return draw(self.records, profiles.panels(settings.metric), settings.positive)
 
     def render(self, format: str = "text") -> str:
         """The curves as text, json, csv, markdown or latex."""
         run = self.result.run
         remarks = {"notes": run.notes, "failures": [asdict(failure) for failure in run.failures]}
-        blocks = profile_blocks.curves(self.records, self.result.analysis)
+        blocks = profiles.curves(self.records, self.result.analysis)
         return views.render_table(format, "profile", self.records, blocks, remarks)
 
     def __repr__(self) -> str:

@@ -14,7 +14,7 @@ from weka_bridge.results import runfile
 from weka_bridge.storage import outputs
 from weka_metrics.errors import InputError
 from weka_metrics.run import Record, Run
-from weka_plugins import views
+from weka_plugins.tables import views
 
 _FILE_OUTPUTS = ("predictions", "experimenter", "output")
 _OUTPUT_OPTIONS = ("format", "table", "out", *_FILE_OUTPUTS)

@@ -5,7 +5,7 @@ import os
 import sys
 from typing import TextIO
 
-from weka_plugins.escaping import printable
+from weka_plugins.formats.escaping import printable
 
 
 def show(text: str) -> None:

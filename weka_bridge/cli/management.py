@@ -7,8 +7,8 @@ from weka_bridge.cli.console import say, show
 from weka_bridge.options import Execution, Preparation, pick
 from weka_metrics.errors import InputError, Unavailable
 from weka_metrics.run import Record
-from weka_plugins import views
-from weka_plugins.blocks import Table
+from weka_plugins.formats.elements import Table
+from weka_plugins.tables import views
 
 
 def print_table(format: str, name: str, records: list[Record], caption: str = "") -> None:

@@ -23,10 +23,10 @@ from weka_bridge.storage import outputs
 from weka_metrics.errors import InputError
 from weka_metrics.run import Cell
 from weka_metrics.scores.statistics import Scores
-from weka_plugins.escaping import for_arff
-from weka_plugins.weka_numbers import trimmed
-from weka_plugins.weka_predictions import predictions_text
-from weka_plugins.weka_report import model_section, statistics
+from weka_plugins.formats.escaping import for_arff
+from weka_plugins.weka_text.numbers import trimmed
+from weka_plugins.weka_text.predictions import predictions_text
+from weka_plugins.weka_text.report import model_section, statistics
 
 TRAINING, TEST, SPLIT, FOLDS = "training data", "test data", "test split", "cross-validation"
 _TRAINING_OPTIONS = (

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from weka_metrics.errors import InputError
-from weka_plugins.weka_predictions import Layout
+from weka_plugins.weka_text.predictions import Layout
 
 _VALUED = ("t", "T", "c", "x", "s", "l", "d", "m", "p", "classifications", "split-percentage")
 _SWITCHES = (

@@ -16,7 +16,7 @@ from weka_metrics.arrays import Ints
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN
 from weka_metrics.run import Tested
-from weka_plugins.blocks import plural
+from weka_plugins.formats.elements import plural
 
 # Each way of splitting, with the other options that it can be combined with.
 _KINDS = {

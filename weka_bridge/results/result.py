@@ -19,9 +19,9 @@ from weka_metrics.inference import cautions
 from weka_metrics.run import Failure, Run
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.settings import Settings
-from weka_plugins import prediction_table, views
-from weka_plugins.blocks import Block, Paragraph
-from weka_plugins.rendering import as_text
+from weka_plugins.formats.elements import Block, Paragraph
+from weka_plugins.formats.rendering import as_text
+from weka_plugins.tables import prediction_table, views
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -130,7 +130,7 @@ class Result:
 
     def report(self, classifier: str, dataset: str | None = None, *, repeat: int = 1) -> str:
         """Weka's report for one classifier, with the entropy lines and the model's text."""
-        from weka_plugins.weka_report import cell_report
+        from weka_plugins.weka_text.report import cell_report
 
         problem = self.run.problem(dataset)
         cell = self.run.cell(problem, classifier)
@@ -158,7 +158,7 @@ class Result:
         self, kind: str, classifier: str | None = None, dataset: str | None = None
     ) -> Figure:
         """A "confusion" or "mcnemar" heat map, "roc" or "pr" curves, or the "cd" diagram."""
-        from weka_plugins import figures, rank_diagram
+        from weka_plugins.figures import plots, rank_diagram
 
         kind = choose(kind, FIGURES, "figure")
         if classifier is not None and kind != "confusion":
@@ -169,18 +169,18 @@ class Result:
             return rank_diagram.critical_difference(self.analysis)
         problem = self.run.problem(dataset)
         if kind == "mcnemar":
-            return figures.mcnemar(self.analysis, problem)
+            return plots.mcnemar(self.analysis, problem)
         if kind != "confusion":
-            return figures.threshold_curves(self.analysis, problem, roc=kind == "roc")
+            return plots.threshold_curves(self.analysis, problem, roc=kind == "roc")
         if classifier is None and len(self.run.classifiers) > 1:
             raise InputError(f"Name one --classifier: {', '.join(self.run.classifiers)}.")
-        return figures.confusion(
+        return plots.confusion(
             problem, self.run.cell(problem, classifier or self.run.classifiers[0])
         )
 
     def save(self, folder: Pathish) -> None:
         """Write `run.zip` and `report.html` into a folder. An earlier run is replaced whole."""
-        from weka_plugins.page import report_page
+        from weka_plugins.page.report import report_page
 
         archive, page = runfile.files_in(Path(folder).expanduser())
         outputs.check(archive, self._inputs)
@@ -203,7 +203,7 @@ class Result:
 
     def save_experimenter(self, path: Pathish) -> None:
         """Write each split's scores as ARFF for the Analyse tab of Weka's Experimenter."""
-        from weka_plugins.experimenter import results_arff
+        from weka_plugins.weka_text.experimenter import results_arff
 
         write(self._output(path), results_arff(self.analysis))
 
@@ -221,7 +221,7 @@ class Result:
         return as_text(self._overview()).rstrip()
 
     def _repr_html_(self) -> str:
-        from weka_plugins.page import fragment
+        from weka_plugins.page.report import fragment
 
         return fragment(self._overview())
 

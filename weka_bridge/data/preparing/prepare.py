@@ -19,7 +19,7 @@ from weka_bridge.options import Preparation
 from weka_metrics.arrays import Floats, Ints
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN
-from weka_plugins.blocks import plural
+from weka_plugins.formats.elements import plural
 
 _MOST_SHOWN = 10
 

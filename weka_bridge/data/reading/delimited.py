@@ -13,7 +13,7 @@ from weka_bridge.data.reading.layout import Row, tabulate
 from weka_bridge.data.table import Table
 from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError
-from weka_plugins.escaping import from_spreadsheet
+from weka_plugins.formats.escaping import from_spreadsheet
 
 _SNIFFED_CHARACTERS = 20_000
 _QUOTED = r'"[^"]*"'

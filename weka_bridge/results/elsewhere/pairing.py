@@ -14,7 +14,7 @@ from weka_metrics.errors import InputError
 from weka_metrics.inference.blocks import looks_grouped
 from weka_metrics.predictions import UNKNOWN
 from weka_metrics.run import Cell, Problem, Run, Tested
-from weka_plugins.blocks import plural
+from weka_plugins.formats.elements import plural
 
 _PROTOCOLS: dict[Tested, str] = {
     "rows": "predictions made elsewhere",

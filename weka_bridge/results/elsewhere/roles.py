@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from weka_bridge.data.table import Column, Table
 from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError
-from weka_plugins.prediction_table import PROBABILITY_PREFIX
+from weka_plugins.tables.prediction_table import PROBABILITY_PREFIX
 
 _TRUTH = (
     *("actual", "true", "truth", "y_true", "y_test", "true_label"),

@@ -22,7 +22,7 @@ from weka_metrics.arrays import Floats, Ints
 from weka_metrics.errors import InputError, choose
 from weka_metrics.predictions import UNKNOWN, Predictions
 from weka_metrics.run import Tested
-from weka_plugins.prediction_table import PROBABILITY_PREFIX
+from weka_plugins.tables.prediction_table import PROBABILITY_PREFIX
 
 _VERSION_1_TESTS = ("mcnemar", "corrected_t", "5x2cv", "none")
 _SINGLE_ANSWER = ("predicted", "prediction", "y_pred")

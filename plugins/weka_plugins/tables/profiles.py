@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from weka_metrics.run import Record
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import METRICS
-from weka_plugins.blocks import Block, Heading, Table, fixed, metric_value
+from weka_plugins.formats.elements import Block, Heading, Table, fixed, metric_value
 
 
 def panels(metric: str) -> dict[str, tuple[str, str, str]]:

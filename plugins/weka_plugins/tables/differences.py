@@ -4,8 +4,7 @@ from weka_metrics.inference.verdicts import Verdict, verdicts
 from weka_metrics.run import Problem
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import METRICS
-from weka_plugins import verdict_sentences as words
-from weka_plugins.blocks import (
+from weka_plugins.formats.elements import (
     Block,
     Paragraph,
     Table,
@@ -16,6 +15,7 @@ from weka_plugins.blocks import (
     probability,
     unit,
 )
+from weka_plugins.tables import verdict as words
 
 
 def answer(analysis: Analysis, problem: Problem) -> list[Block]:

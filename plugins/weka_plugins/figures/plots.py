@@ -15,11 +15,11 @@ from weka_metrics.run import Cell, Problem, Record
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import METRICS
 from weka_metrics.scores.statistics import Scores
-from weka_plugins.blocks import capitalised, count, fixed
-from weka_plugins.canvas import canvas
-from weka_plugins.colouring import FAINT, INK, MUTED, marks
-from weka_plugins.comparison_blocks import mcnemar_stars
-from weka_plugins.escaping import for_matplotlib
+from weka_plugins.figures.canvas import canvas
+from weka_plugins.formats.elements import capitalised, count, fixed
+from weka_plugins.formats.escaping import for_matplotlib
+from weka_plugins.tables.comparison import mcnemar_stars
+from weka_plugins.triangle.colouring import FAINT, INK, MUTED, marks
 
 _MOST_ANNOTATED = 30
 _MOST_NAMED = 60

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from weka_metrics.run import Record
-from weka_plugins.escaping import for_arff, for_spreadsheet
+from weka_plugins.formats.escaping import for_arff, for_spreadsheet
 
 
 def _undefined(value: Any) -> bool:

@@ -4,8 +4,8 @@ import textwrap
 import unicodedata
 from collections.abc import Callable, Iterable
 
-from weka_plugins import escaping
-from weka_plugins.blocks import Block, Heading, Paragraph, Table
+from weka_plugins.formats import escaping
+from weka_plugins.formats.elements import Block, Heading, Paragraph, Table
 
 _TEXT_WIDTH = 96
 

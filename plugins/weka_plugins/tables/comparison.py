@@ -5,7 +5,7 @@ from weka_metrics.inference.verdicts import mcnemar_decides, verdicts
 from weka_metrics.run import Cell, Problem, Record
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import METRICS
-from weka_plugins.blocks import (
+from weka_plugins.formats.elements import (
     Block,
     Heading,
     Paragraph,

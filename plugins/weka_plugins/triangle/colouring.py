@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from weka_metrics.errors import InputError, choose
 from weka_metrics.scores.registry import METRICS
-from weka_plugins.points import Point
+from weka_plugins.triangle.points import Point
 
 CATEGORIES = {"classifier": "Classifier", "dataset": "Data set"}
 SCALE = "viridis"

@@ -10,7 +10,7 @@ import numpy as np
 from weka_metrics.arrays import ratio
 from weka_metrics.run import Cell, Problem
 from weka_metrics.scores.statistics import Scores
-from weka_plugins.weka_numbers import padded, three_decimals
+from weka_plugins.weka_text.numbers import padded, three_decimals
 
 
 def statistics(

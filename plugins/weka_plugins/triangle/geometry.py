@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from weka_metrics.scores.entropy import Coordinates
-from weka_plugins.points import Point
+from weka_plugins.triangle.points import Point
 
 XY = tuple[float, float]
 Line = tuple[XY, XY]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from weka_metrics.errors import InputError
 from weka_metrics.run import Run
-from weka_plugins.data_formats import csv_cell, csv_lines
+from weka_plugins.formats.data_formats import csv_cell, csv_lines
 
 COLUMNS = ("dataset", "classifier", "repeat", "fold", "row", "actual", "predicted", "weight")
 PROBABILITY_PREFIX = "p_"

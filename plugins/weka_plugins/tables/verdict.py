@@ -8,7 +8,7 @@ from weka_metrics.inference.verdicts import Verdict, verdicts
 from weka_metrics.run import Problem
 from weka_metrics.scores.analysis import Analysis, Flaw
 from weka_metrics.scores.registry import METRICS
-from weka_plugins.blocks import amount, gap, listing, metric_value, probability
+from weka_plugins.formats.elements import amount, gap, listing, metric_value, probability
 
 TEST_NAMES = {"mcnemar": "Exact McNemar test", "jackknife": "Calibrated jackknife t-test"}
 _MOST_MEASURED_WINS = 3

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from weka_metrics.predictions import UNKNOWN, Predictions
-from weka_plugins.escaping import for_arff
-from weka_plugins.weka_numbers import trimmed
+from weka_plugins.formats.escaping import for_arff
+from weka_plugins.weka_text.numbers import trimmed
 
 
 @dataclass(frozen=True)

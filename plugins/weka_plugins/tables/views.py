@@ -13,12 +13,12 @@ from weka_metrics.run import Problem, Record
 from weka_metrics.scores import analysis as cell_records
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import METRICS
-from weka_plugins import comparison_blocks as comparison
-from weka_plugins import detail_blocks as details
-from weka_plugins import rendering, sweep_blocks, thesis_blocks, verdict_blocks
-from weka_plugins.blocks import Block, Heading, Table
-from weka_plugins.data_formats import as_csv, as_json
-from weka_plugins.verdict_sentences import verdict
+from weka_plugins import thesis_blocks
+from weka_plugins.formats import rendering
+from weka_plugins.formats.data_formats import as_csv, as_json
+from weka_plugins.formats.elements import Block, Heading, Table
+from weka_plugins.tables import comparison, details, differences, sweep
+from weka_plugins.tables.verdict import verdict
 
 
 @dataclass(frozen=True)
@@ -93,20 +93,18 @@ VIEWS = {
         _MCNEMAR_COLUMNS,
     ),
     "cochran": View(_each(pairs.cochran), _sections(details.cochran)),
-    "verdicts": View(_each(verdicts), _sections(verdict_blocks.every_pair), _columns(Verdict)),
+    "verdicts": View(_each(verdicts), _sections(differences.every_pair), _columns(Verdict)),
     "measures": View(_each(cell_records.scores), _sections(details.measures)),
     "classes": View(_each(cell_records.per_class), _sections(details.classes)),
     "confusion": View(_each(cell_records.confusion), _sections(details.confusion)),
     "intervals": View(_each(intervals), _sections(details.intervals), _columns(Interval)),
     "models": View(_each(cell_records.models), _sections(details.models)),
     "folds": View(_each(cell_records.fold_scores), _sections(details.folds)),
-    "by_dataset": View(_each(cell_records.scores), sweep_blocks.by_dataset),
-    "experimenter": View(_each(experimenter.entries), sweep_blocks.experimenter),
-    "ranks": View(lambda analysis: across.standings(analysis).ranks, sweep_blocks.ranks),
-    "friedman": View(lambda analysis: across.standings(analysis).friedman, sweep_blocks.ranks),
-    "posthoc": View(
-        lambda analysis: _plain(across.standings(analysis).posthoc), sweep_blocks.ranks
-    ),
+    "by_dataset": View(_each(cell_records.scores), sweep.by_dataset),
+    "experimenter": View(_each(experimenter.entries), sweep.experimenter),
+    "ranks": View(lambda analysis: across.standings(analysis).ranks, sweep.ranks),
+    "friedman": View(lambda analysis: across.standings(analysis).friedman, sweep.ranks),
+    "posthoc": View(lambda analysis: _plain(across.standings(analysis).posthoc), sweep.ranks),
     "datasets": View(_datasets, _dataset_blocks),
     "printed": View(thesis.printed_beside_ours, thesis_blocks.printed),
     "agreement": View(thesis.agreement, thesis_blocks.agreement),
@@ -131,13 +129,13 @@ def view(analysis: Analysis, name: str) -> View:
 def overview(analysis: Analysis) -> list[Block]:
     """What follows the single data sets: whatever tables over all of them apply."""
     problems = analysis.run.problems
-    blocks = sweep_blocks.by_dataset(analysis) if len(problems) > 1 else []
+    blocks = sweep.by_dataset(analysis) if len(problems) > 1 else []
     if len(problems) > 1 and len(analysis.run.classifiers) > 1:
-        blocks += sweep_blocks.ranks(analysis)
+        blocks += sweep.ranks(analysis)
     groups = dict.fromkeys(problem.group for problem in problems)
     for group in filter(None, groups if len(groups) > 1 else ()):
         members = [problem for problem in problems if problem.group == group]
-        blocks += sweep_blocks.ranks(analysis, members, f"Across the group {group}")
+        blocks += sweep.ranks(analysis, members, f"Across the group {group}")
     return blocks
 
 
@@ -145,7 +143,7 @@ def summary(analysis: Analysis) -> list[Block]:
     """The report that is shown when no table is named."""
     if thesis.is_thesis(analysis.run):
         return thesis_blocks.report(analysis)
-    each = _sections(comparison.scores, comparison.z_matrix, verdict_blocks.answer)
+    each = _sections(comparison.scores, comparison.z_matrix, differences.answer)
     return each(analysis) + overview(analysis)
 
 

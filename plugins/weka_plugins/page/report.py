@@ -16,19 +16,20 @@ from weka_metrics.run import Record
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.entropy import Coordinates
 from weka_metrics.scores.registry import METRICS
-from weka_plugins import colouring, detail_blocks, geometry, thesis_blocks, verdict_blocks, views
-from weka_plugins import comparison_blocks as comparison
-from weka_plugins import points as graph
-from weka_plugins.blocks import Block, fixed, listing, metric_value
-from weka_plugins.data_formats import as_json
-from weka_plugins.escaping import printable
-from weka_plugins.geometry import Label, place
-from weka_plugins.points import Point
-from weka_plugins.verdict_sentences import verdict
-from weka_plugins.weka_report import cell_report
+from weka_plugins import thesis_blocks
+from weka_plugins.formats.data_formats import as_json
+from weka_plugins.formats.elements import Block, fixed, listing, metric_value
+from weka_plugins.formats.escaping import printable
+from weka_plugins.tables import comparison, details, differences, views
+from weka_plugins.tables.verdict import verdict
+from weka_plugins.triangle import colouring, geometry
+from weka_plugins.triangle import points as graph
+from weka_plugins.triangle.geometry import Label, place
+from weka_plugins.triangle.points import Point
+from weka_plugins.weka_text.report import cell_report
 
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("weka_plugins"),
+    loader=jinja2.PackageLoader("weka_plugins.page"),
     autoescape=True,
     trim_blocks=True,
     lstrip_blocks=True,
@@ -57,10 +58,10 @@ def report_page(analysis: Analysis) -> str:
         {
             "problem": problem,
             "verdict": verdict(tested, own),
-            "differences": verdict_blocks.differences(tested, own),
+            "differences": differences.differences(tested, own),
             "scores": comparison.scores(analysis, problem),
             "matrix": comparison.z_matrix(tested, own),
-            "models": detail_blocks.models(analysis, problem),
+            "models": details.models(analysis, problem),
             "reports": {name: cell_report(problem, cell) for name, cell in problem.cells.items()},
         }
         for problem, own in zip(run.problems, tested.run.problems, strict=True)
@@ -108,8 +109,8 @@ def _render(template: str, **values: Any) -> str:
 def _diagram(analysis: Analysis) -> str | None:
     if not across.standings(analysis).ranks:
         return None
-    from weka_plugins.canvas import image
-    from weka_plugins.rank_diagram import critical_difference
+    from weka_plugins.figures.canvas import image
+    from weka_plugins.figures.rank_diagram import critical_difference
 
     return base64.b64encode(image(critical_difference(analysis), "svg")).decode()
 

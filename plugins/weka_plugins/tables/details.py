@@ -8,7 +8,7 @@ from weka_metrics.scores import analysis as records
 from weka_metrics.scores.analysis import MODEL_SIZES, Analysis
 from weka_metrics.scores.registry import CLASS_VALUES, METRICS
 from weka_metrics.scores.statistics import Scores
-from weka_plugins.blocks import (
+from weka_plugins.formats.elements import (
     Block,
     Paragraph,
     Table,
@@ -19,8 +19,8 @@ from weka_plugins.blocks import (
     p_value,
     percent,
 )
-from weka_plugins.comparison_blocks import footnotes, left_out, pooling, shown
-from weka_plugins.verdict_sentences import confidence
+from weka_plugins.tables.comparison import footnotes, left_out, pooling, shown
+from weka_plugins.tables.verdict import confidence
 
 
 def measures(analysis: Analysis, problem: Problem) -> list[Block]:

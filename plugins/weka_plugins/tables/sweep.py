@@ -9,7 +9,7 @@ from weka_metrics.inference import experimenter as single_splits
 from weka_metrics.run import Problem
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import METRICS
-from weka_plugins.blocks import (
+from weka_plugins.formats.elements import (
     Block,
     Heading,
     Paragraph,
@@ -22,7 +22,7 @@ from weka_plugins.blocks import (
     p_value,
     probability,
 )
-from weka_plugins.comparison_blocks import footnotes, shown
+from weka_plugins.tables.comparison import footnotes, shown
 
 
 def metric_phrase(analysis: Analysis) -> str:

@@ -12,8 +12,8 @@ from weka_metrics.run import Record
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.entropy import Entropies
 from weka_metrics.scores.registry import METRICS
-from weka_plugins.data_formats import arff_header, arff_line, as_csv, as_json
-from weka_plugins.experimenter import STATISTICS
+from weka_plugins.formats.data_formats import arff_header, arff_line, as_csv, as_json
+from weka_plugins.weka_text.experimenter import STATISTICS
 
 _NO_OPTIONS = "NO OPTIONS"
 _GRAPH_TEXTS = {

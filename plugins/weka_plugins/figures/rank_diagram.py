@@ -11,11 +11,11 @@ from weka_metrics.arrays import Floats
 from weka_metrics.errors import InputError
 from weka_metrics.inference import across, ranking
 from weka_metrics.scores.analysis import Analysis
-from weka_plugins.blocks import listing
-from weka_plugins.canvas import canvas
-from weka_plugins.colouring import INK, MUTED
-from weka_plugins.escaping import for_matplotlib
-from weka_plugins.sweep_blocks import metric_phrase
+from weka_plugins.figures.canvas import canvas
+from weka_plugins.formats.elements import listing
+from weka_plugins.formats.escaping import for_matplotlib
+from weka_plugins.tables.sweep import metric_phrase
+from weka_plugins.triangle.colouring import INK, MUTED
 
 _BAR = "#0072B2"
 _FAN = 0.55

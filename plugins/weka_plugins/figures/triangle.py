@@ -15,12 +15,12 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
 from weka_metrics.scores.registry import METRICS
-from weka_plugins import colouring, geometry
-from weka_plugins.canvas import canvas
-from weka_plugins.colouring import CATEGORIES, FAINT, INK, MUTED, UNDEFINED
-from weka_plugins.escaping import for_matplotlib
-from weka_plugins.geometry import Label, place
-from weka_plugins.points import Point
+from weka_plugins.figures.canvas import canvas
+from weka_plugins.formats.escaping import for_matplotlib
+from weka_plugins.triangle import colouring, geometry
+from weka_plugins.triangle.colouring import CATEGORIES, FAINT, INK, MUTED, UNDEFINED
+from weka_plugins.triangle.geometry import Label, place
+from weka_plugins.triangle.points import Point
 
 _LEGEND_ROWS = 28
 _SIDES = {"Input side (true class)": ">", "Output side (predicted)": "<"}

@@ -2,7 +2,7 @@
 
 from weka_metrics.scores.analysis import Analysis, fold_scores
 from weka_metrics.scores.registry import METRICS
-from weka_plugins.data_formats import arff_header, arff_line
+from weka_plugins.formats.data_formats import arff_header, arff_line
 
 STATISTICS = {
     "Percent_correct": "accuracy",

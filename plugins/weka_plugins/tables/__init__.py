@@ -1,0 +1,1 @@
+"""Every table and sentence about a run."""

@@ -1,0 +1,1 @@
+"""The Entropy Triangle's points, lines and colours, which the figure and the page share."""

@@ -1,0 +1,1 @@
+"""Text exactly as Weka writes it: reports, predictions and the Experimenter's results."""
