@@ -136,8 +136,8 @@ def true_scores(
     for metric in dict.fromkeys([*metrics, "accuracy", "kappa", "ema", "nit"]):
         analysis = with_metric(result, metric)
         truth[metric] = {  # Like the verdict, this is of the runs that have a score.
-            name: pd.Series(analysis.by_fold(cell, analysis.settings.metric)).mean()
-            for name, cell in result.run.problems[0].cells.items()
+            name: pd.Series(analysis.by_fold(evaluation, analysis.settings.metric)).mean()
+            for name, evaluation in result.run.problems[0].evaluations.items()
         }
     return truth
 
@@ -182,7 +182,9 @@ def capped_t(analysis: Analysis, problem: Problem) -> dict[str, float]:
     first, score = design.reference.repeats[0], analysis.judged(problem)
     ratio, p = len(first.row) / first.train_sizes.sum(), {}
     splits = {
-        name: Jackknife.of(problem.cells[name].repeats, blocks, metric, analysis.settings).splits
+        name: Jackknife.of(
+            problem.evaluations[name].repeats, blocks, metric, analysis.settings
+        ).splits
         for name in (FIRST, SECOND, BETTER)
     }
     for name in (SECOND, BETTER):

@@ -111,7 +111,7 @@ def live(rounds: int) -> None:
     for seed in range(2, 2 + 3 * rounds):
         results = []
         walls.append(stopwatch(lambda: results.append(wb.compare("iris", seed=seed))))  # noqa: B023
-        models = [cell.model for _, cell in results[0].run.cells()]
+        models = [evaluation.model for _, evaluation in results[0].run.evaluations()]
         inside.append(10 * sum(model.train_seconds + model.test_seconds for model in models))
     ratios = np.divide(walls, inside)
     print(

@@ -5,7 +5,7 @@ import pandas as pd
 from hypothesis import strategies as st
 
 from weka_metrics.predictions import Predictions, most_probable
-from weka_metrics.run import Cell, Problem, Run
+from weka_metrics.run import Evaluation, Problem, Run
 
 SIX = [
     "ema",
@@ -102,14 +102,14 @@ def synthetic_run(datasets, classifiers, *, rows=200, repeats=1, seed=0):
     for i in range(datasets):
         k, ease = int(random.integers(2, 6)), random.uniform(0.2, 1)
         actual = random.choice(k, rows, p=random.dirichlet(np.full(k, 1.5)))
-        cells = {
-            name: Cell(
+        evaluations = {
+            name: Evaluation(
                 name,
                 [guesses(random, actual, k, ease * (j + 1) / classifiers) for _ in range(repeats)],
             )
             for j, name in enumerate(names)
         }
         problems.append(
-            Problem(f"set {i}", tuple(f"c{c}" for c in range(k)), "made up", "rows", cells)
+            Problem(f"set {i}", tuple(f"c{c}" for c in range(k)), "made up", "rows", evaluations)
         )
     return Run(problems, names)

@@ -87,7 +87,7 @@ def _real_run() -> str:
     result = compare("iris", "J48", cache=False)
     if result.failures:
         raise WekaBridgeError(str(result.failures[0]))
-    accuracy = result.analysis.comparable(result.run.problems[0].cells["J48"], "accuracy")
+    accuracy = result.analysis.comparable(result.run.problems[0].evaluations["J48"], "accuracy")
     return (
         f"J48 gets {accuracy:.0%} of iris right in Weka {result.run.provenance['versions']['weka']}"
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 from weka_metrics.predictions import Predictions
-from weka_metrics.run import Cell, Problem
+from weka_metrics.run import Evaluation, Problem
 
 Kind = Literal["held_out", "resampled", "leave_one_out", "training", "unpaired"]
 
@@ -20,13 +20,15 @@ class Design:
     repeats: int
     one_out: bool
     """Each fold is one row or one group."""
-    reference: Cell
-    """The cell whose folds stand for all. Predictions made elsewhere may not name theirs."""
+    reference: Evaluation
+    """The evaluation whose folds stand for all. Predictions made elsewhere may not name theirs."""
 
     @classmethod
     def of(cls, problem: Problem) -> Self:
         """Of a data set on which some classifier finished."""
-        reference = max(problem.cells.values(), key=lambda cell: _folds(cell.repeats[0]))
+        reference = max(
+            problem.evaluations.values(), key=lambda evaluation: _folds(evaluation.repeats[0])
+        )
         first, repeats = reference.repeats[0], len(reference.repeats)
         folds, grouped = _folds(first), problem.tested == "groups"
         kind: Kind = "resampled"

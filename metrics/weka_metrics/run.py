@@ -36,7 +36,7 @@ class Model:
 
 
 @dataclass(eq=False)
-class Cell:
+class Evaluation:
     """One classifier on one data set. The sequences may read from disk at each access."""
 
     classifier: str
@@ -48,14 +48,14 @@ class Cell:
 
 @dataclass(eq=False)
 class Problem:
-    """One data set under one protocol, with a cell for each classifier that finished."""
+    """One data set under one protocol, with an evaluation for each classifier that finished."""
 
     name: str
     labels: tuple[str, ...]
     protocol: str
     """In words."""
     tested: Tested
-    cells: dict[str, Cell] = field(default_factory=dict)
+    evaluations: dict[str, Evaluation] = field(default_factory=dict)
     origin: tuple[str, ...] = ()
     """Digests of its source's columns, by which other versions of the same rows are known."""
     group: str = ""
@@ -76,7 +76,7 @@ def same_rows(origin: Sequence[str], other: Sequence[str]) -> bool:
 
 @dataclass(frozen=True)
 class Failure:
-    """Why a classifier has no cell on a data set. With no classifier, the data was unavailable."""
+    """Why a classifier has no evaluation on a data set. With no classifier, the data was unavailable."""
 
     dataset: str
     classifier: str | None
@@ -98,8 +98,12 @@ class Run:
     provenance: Record = field(default_factory=dict)
     """The command, and the versions of Weka, Java and packages."""
 
-    def cells(self) -> list[tuple[Problem, Cell]]:
-        return [(problem, cell) for problem in self.problems for cell in problem.cells.values()]
+    def evaluations(self) -> list[tuple[Problem, Evaluation]]:
+        return [
+            (problem, evaluation)
+            for problem in self.problems
+            for evaluation in problem.evaluations.values()
+        ]
 
     def problem(self, dataset: str | None = None) -> Problem:
         """The data set of that name, which can be left out if there is only one."""
@@ -108,11 +112,11 @@ class Run:
             raise InputError(f"Name one of the data sets (--dataset): {', '.join(by_name)}.")
         return by_name[choose(dataset, by_name, "data set")] if dataset else self.problems[0]
 
-    def cell(self, problem: Problem, classifier: str) -> Cell:
+    def evaluation(self, problem: Problem, classifier: str) -> Evaluation:
         """A classifier's results, or an error that says why there are none."""
         name = choose(classifier, self.classifiers, "classifier")
-        if name not in problem.cells:
+        if name not in problem.evaluations:
             own = (problem.name, name)
             causes = [f.cause for f in self.failures if (f.dataset, f.classifier) == own]
             raise InputError(" ".join([f"{name} has no result on {problem.name}.", *causes]))
-        return problem.cells[name]
+        return problem.evaluations[name]

@@ -90,7 +90,9 @@ def mcnemar_ranking(analysis: Analysis, problems: Sequence[Problem]) -> dict[str
 def complete(analysis: Analysis, names: Sequence[str]) -> list[Problem] | None:
     """These data sets, if every classifier finished on all of them."""
     whole = {
-        p.name: p for p in analysis.run.problems if len(p.cells) == len(analysis.run.classifiers)
+        p.name: p
+        for p in analysis.run.problems
+        if len(p.evaluations) == len(analysis.run.classifiers)
     }
     return [whole[name] for name in names] if all(name in whole for name in names) else None
 
@@ -99,13 +101,15 @@ def agreement(analysis: Analysis) -> list[Record]:
     """By data set, Spearman's ρ between the McNemar ranking and each metric's."""
     analysis, records = untuned(analysis), []
     for problem in analysis.run.problems:
-        if len(problem.cells) > 2:
+        if len(problem.evaluations) > 2:
             net = mcnemar_ranking(analysis, [problem])
             record: Record = {"dataset": problem.name}
             for metric in CHECKED_AGAINST:
                 sign = METRICS[metric].sign
-                merit = [sign * analysis.comparable(c, metric) for c in problem.cells.values()]
-                arrows = np.array([net[name] for name in problem.cells], np.float64)
+                merit = [
+                    sign * analysis.comparable(c, metric) for c in problem.evaluations.values()
+                ]
+                arrows = np.array([net[name] for name in problem.evaluations], np.float64)
                 record[metric] = ranking.rank_correlation(arrows, np.array(merit))
             records.append(record)
     return records

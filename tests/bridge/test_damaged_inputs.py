@@ -49,7 +49,7 @@ def analyse(result):
     result.render("text", TABLES)
     result.render("json")
     result.graph().html()
-    for problem, cell in result.run.cells():
+    for problem, cell in result.run.evaluations():
         result.report(cell.classifier, problem.name)
 
 

@@ -38,7 +38,7 @@ def test_round_trip(arffs, tmp_path):
 
 def test_forked_processes_read_their_own_predictions(monkeypatch):
     monkeypatch.setattr(spool, "IN_MEMORY_BYTES", 0)
-    cell = wb.compare("iris", "J48", repeats=20).run.problems[0].cells["J48"]
+    cell = wb.compare("iris", "J48", repeats=20).run.problems[0].evaluations["J48"]
     rows = [p.row.tobytes() for p in cell.repeats]
 
     def read():

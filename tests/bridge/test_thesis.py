@@ -8,7 +8,7 @@ import weka_bridge as wb
 from weka_bridge.api.thesis.rerun import STUDY
 from weka_metrics import thesis
 from weka_metrics.predictions import Predictions
-from weka_metrics.run import Cell, Problem, Run
+from weka_metrics.run import Evaluation, Problem, Run
 
 SHAPES = {
     "arrhythmia": (452, 279, 2),
@@ -86,7 +86,7 @@ def test_rules_on_runs_whose_answer_is_known(errors, verdicts):
             ("a", "b"),
             "",
             "rows",
-            {n: Cell(n, [p]) for n, p in wrong.items()},
+            {n: Evaluation(n, [p]) for n, p in wrong.items()},
             group=group,
         )
         for name, (group, _, _) in thesis.PRINTED.items()

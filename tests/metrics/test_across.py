@@ -21,7 +21,7 @@ def said(result, *tables):
 
 def without(run, classifier, datasets):
     for problem in run.problems[:datasets]:
-        del problem.cells[classifier]
+        del problem.evaluations[classifier]
     return wb.Result(run)
 
 

@@ -15,7 +15,7 @@ from weka_metrics.inference.blocks import Blocks
 from weka_metrics.inference.differences import Counted
 from weka_metrics.inference.jackknife import Jackknife
 from weka_metrics.inference.significance import McNemar
-from weka_metrics.run import Cell, Problem, Run
+from weka_metrics.run import Evaluation, Problem, Run
 from weka_metrics.scores.registry import METRICS, measure
 from weka_metrics.scores.statistics import Scores
 from weka_metrics.settings import Settings
@@ -31,7 +31,7 @@ def made_up(seed, protocol, *, weighted=False, rows=150, skills=(0.1, 0.5, 0.6))
     folds = {"five by two": 2, "holdout": 1, "holdouts": 1}.get(protocol, 5)
     repeats = {"folds": 1, "holdout": 1, "groups": 1, "five by two": 5}.get(protocol, 3)
     names, cost = "abc"[: len(skills)], random.integers(1, 9, (k, k)) * (1 - np.eye(k))
-    luck, cells = random.normal(0, 0.3, (len(skills), 12)), {name: [] for name in names}
+    luck, evaluations = random.normal(0, 0.3, (len(skills), 12)), {name: [] for name in names}
     for _ in range(repeats):
         fold = random.permutation(12)[group] if "groups" in protocol else random.permutation(rows)
         fold = np.unique(fold % folds, return_inverse=True)[1] + 1
@@ -39,9 +39,11 @@ def made_up(seed, protocol, *, weighted=False, rows=150, skills=(0.1, 0.5, 0.6))
         for name, skill, own in zip(names, skills, luck, strict=True):
             p = samples.guesses(random, actual, k, skill + own[group] * ("groups" in protocol))
             p = replace(p, fold=fold, cost=cost, weight=weight if weighted else p.weight)
-            cells[name].append(p.select(tested))
+            evaluations[name].append(p.select(tested))
     tested = "groups" if "groups" in protocol else "rows"
-    problem = Problem("set", p.labels, protocol, tested, {n: Cell(n, cells[n]) for n in names})
+    problem = Problem(
+        "set", p.labels, protocol, tested, {n: Evaluation(n, evaluations[n]) for n in names}
+    )
     return wb.Result(Run([problem], list(names))).using(metric="accuracy")
 
 
@@ -90,7 +92,7 @@ def test_jackknife_equals_really_leaving_rows_out(p, positive):
 
 
 def test_blocks_hold_whole_groups():
-    reference = made_up(1, "repeated groups").run.problems[0].cells["a"].repeats
+    reference = made_up(1, "repeated groups").run.problems[0].evaluations["a"].repeats
     blocks, folds = Blocks(reference, grouped=True), [p.in_row_order().fold for p in reference]
     paths = np.unique(np.array(folds), axis=1, return_inverse=True)[1].ravel()
     assert len(set(zip(paths, blocks.of(blocks.rows), strict=True))) == blocks.count <= 12
@@ -98,7 +100,9 @@ def test_blocks_hold_whole_groups():
 
 def test_error_of_accuracy_is_the_rows_own_times_the_stated_factor():
     result = made_up(4, "folds", rows=180, skills=(0.4, 0.6))
-    a, b = (cell.repeats[0].in_row_order().correct for _, cell in result.run.cells())
+    a, b = (
+        evaluation.repeats[0].in_row_order().correct for _, evaluation in result.run.evaluations()
+    )
     [verdict] = result.verdicts().itertuples()
     plain = stats.ttest_rel(a * 1.0, b * 1.0).statistic
     assert verdict.statistic == pytest.approx(plain / np.sqrt(1.75 * (1 + 2 / 180)), rel=2e-3)
@@ -170,14 +174,14 @@ def test_false_alarms_with_two_dominant_groups():
 
 def test_abstaining_on_guesses_wins_on_no_metric():
     whole = made_up(5, "folds", rows=1500, skills=(0.6,)).run.problems[0]
-    [p] = whole.cells["a"].repeats
+    [p] = whole.evaluations["a"].repeats
     unsure = p.probabilities.max(axis=1) < 0.66
     coy = replace(
         p,
         predicted=np.where(unsure, -1, p.predicted),
         probabilities=p.probabilities * ~unsure[:, None],
     )
-    problem = replace(whole, cells=whole.cells | {"coy": Cell("coy", [coy])})
+    problem = replace(whole, evaluations=whole.evaluations | {"coy": Evaluation("coy", [coy])})
     result = wb.Result(Run([problem], ["a", "coy"]))
     assert [m for m in METRICS if result.using(metric=m).verdicts()["better"][0] == "coy"] == []
 

@@ -20,9 +20,9 @@ def awkward_result():
     run.classifiers = AWKWARD
     for problem, name in zip(run.problems, AWKWARD * 2, strict=False):
         problem.name += name
-        for cell, new in zip(problem.cells.values(), AWKWARD, strict=True):
+        for cell, new in zip(problem.evaluations.values(), AWKWARD, strict=True):
             cell.classifier = new
-        problem.cells = {cell.classifier: cell for cell in problem.cells.values()}
+        problem.evaluations = {cell.classifier: cell for cell in problem.evaluations.values()}
     return wb.Result(run)
 
 

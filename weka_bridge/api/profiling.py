@@ -103,7 +103,7 @@ def profile(
             problems.append((kind, float(apply is stress.training_size), clean.problem))
             for share in shares:
                 name = f"{clean.problem.name} ({kind.replace('_', ' ')} {100 * share:g}%)"
-                problems.append((kind, share, replace(clean.problem, name=name, cells={})))
+                problems.append((kind, share, replace(clean.problem, name=name, evaluations={})))
                 yield replace(
                     apply(clean, share, protocol.seed), problem=problems[-1][2], whole=None
                 )
@@ -131,12 +131,12 @@ def _records(
     result: Result, dataset: str, kind: str, level: float, problem: Problem
 ) -> Iterator[Record]:
     metrics = ("accuracy", "kappa", "ema", "nit", result.analysis.settings.metric)
-    for name, cell in problem.cells.items():
-        sizes, model = cell.repeats[0].train_sizes, cell.model
+    for name, evaluation in problem.evaluations.items():
+        sizes, model = evaluation.repeats[0].train_sizes, evaluation.model
         yield (
             {"dataset": dataset, "classifier": name, "stress": kind, "level": level}
             | {"n_train": float(np.mean(sizes if sizes is not None else np.nan))}
-            | {metric: result.analysis.comparable(cell, metric) for metric in metrics}
+            | {metric: result.analysis.comparable(evaluation, metric) for metric in metrics}
             | {"train_seconds": model.train_seconds, "test_seconds": model.test_seconds}
             | {"cached": model.cached}
         )

@@ -92,15 +92,15 @@ class _Reader:
 
     def _from_run(self, run: Run) -> Iterator[Entry]:
         self.runs.append(run)
-        for problem, cell in run.cells():
+        for problem, evaluation in run.evaluations():
             yield Entry(
-                cell.classifier,
-                list(cell.repeats),
+                evaluation.classifier,
+                list(evaluation.repeats),
                 problem.name,
                 problem=problem,
-                model=cell.model,
+                model=evaluation.model,
                 tested=problem.tested,
-                resubstitution=list(cell.resubstitution),
+                resubstitution=list(evaluation.resubstitution),
             )
 
     def _from_file(self, path: Path) -> Iterable[Entry]:

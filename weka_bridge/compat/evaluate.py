@@ -21,7 +21,7 @@ from weka_bridge.resampling.splits import Split
 from weka_bridge.resampling.trials import Input, Trial, build_trials, read_cost
 from weka_bridge.storage import outputs
 from weka_metrics.errors import InputError
-from weka_metrics.run import Cell
+from weka_metrics.run import Evaluation
 from weka_metrics.scores.statistics import Scores
 from weka_plugins.formats.escaping import for_arff
 from weka_plugins.weka_text.numbers import trimmed
@@ -54,20 +54,20 @@ def _evaluate(flags: dict[str, str], scheme: list[str], options: dict[str, Any])
     preparation = pick(Preparation, options | _target(flags, options))
     if "h" in flags or "help" in flags:
         return str(session.ask("Weka", "option_help", session.spec(scheme[:1]).scheme)) + "\n"
-    whole: Cell | None
+    whole: Evaluation | None
     if "l" in flags:
         if idle := [name for name in _TRAINING_OPTIONS if options.get(name) is not None]:
             raise InputError(f"{flag(idle[0])} has no use with -l, since the model is trained.")
-        trial, cell = saved_models.apply(
+        trial, evaluation = saved_models.apply(
             flags["l"], flags["T"], scheme, preparation, session, flags.get("m")
         )
-        whole, parts = cell, {TEST: cell}
+        whole, parts = evaluation, {TEST: evaluation}
     elif "t" in flags:
         trial, whole, parts = _train(flags, scheme, output, preparation, session)
     else:
         raise InputError("Name the training file with -t, or a saved model with -l.")
 
-    if any(cell.model.cached for cell in (whole, *parts.values()) if cell):
+    if any(evaluation.model.cached for evaluation in (whole, *parts.values()) if evaluation):
         log.info("The times shown are cached: they were measured in an earlier run.")
     text = ""
     if whole and not ("o" in flags or output):
@@ -78,11 +78,11 @@ def _evaluate(flags: dict[str, str], scheme: list[str], options: dict[str, Any])
     if "m" in flags:
         costs = read_cost(flags["m"], len(trial.problem.labels), session)[1]
         text += f"\n=== Evaluation Cost Matrix ===\n\n{costs}"
-    for name, cell in parts.items():
+    for name, evaluation in parts.items():
         text += (
-            _predictions(name, cell, trial, output, session)
+            _predictions(name, evaluation, trial, output, session)
             if output
-            else _report(name, cell, flags)
+            else _report(name, evaluation, flags)
         )
     return text + "\n"
 
@@ -93,7 +93,7 @@ def _train(
     output: Output | None,
     preparation: Preparation,
     session: Session,
-) -> tuple[Trial, Cell | None, dict[str, Cell]]:
+) -> tuple[Trial, Evaluation | None, dict[str, Evaluation]]:
     """The trial, the model of all training rows if it is needed, and each part to report."""
     kind, asked = _protocol(flags)
     spec = session.spec(scheme)
@@ -106,7 +106,7 @@ def _train(
     everything = np.arange(trial.problem.facts["rows"])
     if TRAINING in shown or not ("o" in flags or output or kind == TEST):
         split = Split.of(everything, everything if TRAINING in shown else everything[:0])
-        own = replace(trial.problem, cells={})
+        own = replace(trial.problem, evaluations={})
         trials[TRAINING] = replace(trial, problem=own, design=fixed("", "training", [[split]]))
     sweep = Sweep(session, {scheme[0]: spec})
     sweep.add(trials.values())
@@ -114,8 +114,12 @@ def _train(
         raise WekaError(f"{scheme[0]} failed: {failures[0].cause}")
     if "d" in flags:
         saved_models.save(flags["d"], spec, trial.data, everything, session)
-    cells = {name: each.problem.cells[scheme[0]] for name, each in trials.items()}
-    return trial, cells.get(TRAINING) or cells.get(TEST), {name: cells[name] for name in shown}
+    evaluations = {name: each.problem.evaluations[scheme[0]] for name, each in trials.items()}
+    return (
+        trial,
+        evaluations.get(TRAINING) or evaluations.get(TEST),
+        {name: evaluations[name] for name in shown},
+    )
 
 
 def _target(flags: dict[str, str], options: dict[str, Any]) -> dict[str, str]:
@@ -146,8 +150,8 @@ def _protocol(flags: dict[str, str]) -> tuple[str, dict[str, Any]]:
     )
 
 
-def _report(part: str, cell: Cell, flags: dict[str, str]) -> str:
-    predictions, model = cell.repeats[0], cell.model
+def _report(part: str, evaluation: Evaluation, flags: dict[str, str]) -> str:
+    predictions, model = evaluation.repeats[0], evaluation.model
     seconds = model.test_seconds or 0
     if part == FOLDS:
         seconds = (seconds + (model.train_seconds or 0)) * int(predictions.fold.max())
@@ -162,14 +166,16 @@ def _report(part: str, cell: Cell, flags: dict[str, str]) -> str:
     )
 
 
-def _predictions(part: str, cell: Cell, trial: Trial, output: Output, session: Session) -> str:
+def _predictions(
+    part: str, evaluation: Evaluation, trial: Trial, output: Output, session: Session
+) -> str:
     title = f"\n\n=== Predictions {'under' if part == FOLDS else 'on'} {part} ===\n\n"
     if output.attributes is None:
-        return title + predictions_text(cell.repeats[0], output.layout)
+        return title + predictions_text(evaluation.repeats[0], output.layout)
     columns, data = _columns(trial.data, output.attributes), trial.data
     tested = np.concatenate([split.test for splits in trial.design.repeats() for split in splits])
     values = {data.attributes[i].name: _as_weka_prints(data, i, tested, session) for i in columns}
-    return title + predictions_text(cell.repeats[0], output.layout, values)
+    return title + predictions_text(evaluation.repeats[0], output.layout, values)
 
 
 def _columns(data: Dataset, wanted: str) -> list[int]:

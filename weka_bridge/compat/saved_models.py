@@ -24,7 +24,7 @@ from weka_bridge.resampling.trials import Trial, read_cost
 from weka_bridge.storage.files import write
 from weka_metrics.arrays import Ints
 from weka_metrics.errors import InputError
-from weka_metrics.run import Cell, Model, Problem
+from weka_metrics.run import Evaluation, Model, Problem
 
 
 def save(file: str, spec: Spec, data: Dataset, rows: Ints, session: Session) -> None:
@@ -40,7 +40,7 @@ def apply(
     preparation: Preparation,
     session: Session,
     cost: str | None,
-) -> tuple[Trial, Cell]:
+) -> tuple[Trial, Evaluation]:
     """A saved model's predictions for new rows, which are matched to its header by name."""
     saved = read_bytes(Path(file))
     name, header = session.ask(f"Weka cannot open the model {file}", "model_header", saved)
@@ -74,7 +74,7 @@ def apply(
     announce(trial)
     answer = _fit(Task(spec, split, describe=True, model=saved), joined.data, session)
     without_priors = replace(predictions(trial, [(split, answer)]), train_totals=None)
-    return trial, Cell(
+    return trial, Evaluation(
         name, [without_priors], Model(text=answer.text, test_seconds=answer.test_seconds)
     )
 

@@ -59,15 +59,15 @@ class Cluster:
         self._session, self._kit = session, _pack(session.setup)
         self._sent: weakref.WeakKeyDictionary[Any, Any] = weakref.WeakKeyDictionary()
         self._cells: dict[Any, object] = {}
-        """The cell of each task on the cluster."""
+        """The evaluation of each task on the cluster."""
         self._lost: dict[object, WekaError] = {}
         self._sending, self._closed = threading.Lock(), False
         self.window = max(64, 8 * sum(self._client.nthreads().values()))
 
-    def submit(self, data: Dataset, task: Task, cell: object) -> Future[Answer]:
+    def submit(self, data: Dataset, task: Task, evaluation: object) -> Future[Answer]:
         future: Future[Answer] = Future()
         future.set_running_or_notify_cancel()
-        self._start(future, data, task, cell, _RESENDS)
+        self._start(future, data, task, evaluation, _RESENDS)
         return future
 
     def close(self) -> None:
@@ -77,7 +77,7 @@ class Cluster:
             self._client.close(timeout=1)
 
     def _start(
-        self, future: Future[Answer], data: Dataset, task: Task, cell: object, resends: int
+        self, future: Future[Answer], data: Dataset, task: Task, evaluation: object, resends: int
     ) -> None:
         named = {word: self._session.path(word) for word, _ in task.spec.files}
         files = {word: path.read_bytes() for word, path in named.items() if _is_below(word)}
@@ -89,8 +89,10 @@ class Cluster:
             pure=False,
             key=f"{task.spec.scheme.rpartition('.')[2]}-{uuid.uuid4().hex}",
         )
-        self._cells[remote] = cell
-        remote.add_done_callback(lambda _: self._finish(remote, future, data, task, cell, resends))
+        self._cells[remote] = evaluation
+        remote.add_done_callback(
+            lambda _: self._finish(remote, future, data, task, evaluation, resends)
+        )
 
     def _finish(
         self,
@@ -98,25 +100,25 @@ class Cluster:
         future: Future[Answer],
         data: Dataset,
         task: Task,
-        cell: object,
+        evaluation: object,
         resends: int,
     ) -> None:
         del self._cells[remote]
         try:
             if (
                 remote.status in ("cancelled", "lost")
-                and cell not in self._lost
+                and evaluation not in self._lost
                 and resends
                 and not self._closed
             ):
                 # Every worker that held the data is gone.
-                self._start(future, data, task, cell, resends - 1)
+                self._start(future, data, task, evaluation, resends - 1)
                 return
-            reply: Any = self._lost.get(cell) or remote.result()
-            if isinstance(reply, WekaError) and cell not in self._lost:
-                self._lost[cell] = reply
+            reply: Any = self._lost.get(evaluation) or remote.result()
+            if isinstance(reply, WekaError) and evaluation not in self._lost:
+                self._lost[evaluation] = reply
                 self._client.cancel(
-                    [other for other, own in list(self._cells.items()) if own is cell]
+                    [other for other, own in list(self._cells.items()) if own is evaluation]
                 )
         except WekaBridgeError as error:
             reply = error

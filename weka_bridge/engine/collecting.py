@@ -1,4 +1,4 @@
-"""From the answers for single splits to a cell's predictions."""
+"""From the answers for single splits to an evaluation's predictions."""
 
 import math
 from collections import defaultdict
@@ -13,7 +13,7 @@ from weka_bridge.resampling.trials import Trial
 from weka_bridge.storage.spool import Spool, Spooled
 from weka_metrics.arrays import Floats
 from weka_metrics.predictions import UNKNOWN, Predictions, most_probable
-from weka_metrics.run import Cell, Model, Problem
+from weka_metrics.run import Evaluation, Model, Problem
 
 
 class Collector:
@@ -55,13 +55,13 @@ class Collector:
             folds = [part for _, part in sorted(self._partial.pop(repeat).items())]
             self._places[repeat] = self._spool.put(predictions(trial, folds))
 
-    def cell(self) -> Cell:
+    def evaluation(self) -> Evaluation:
         means = {name: math.fsum(values) / len(values) for name, values in self._measured.items()}
         self._model.train_seconds = means.pop("train_seconds")
         self._model.test_seconds = means.pop("test_seconds")
         self._model.sizes = means
         places = sorted(self._places.items())
-        return Cell(
+        return Evaluation(
             self.classifier,
             Spooled(self._spool, [place for repeat, place in places if repeat >= 0]),
             self._model,

@@ -16,8 +16,8 @@ class Executor(typing.Protocol):
     window: int
     """How many tasks to have submitted at a time."""
 
-    def submit(self, data: Dataset, task: Task, cell: object) -> Future[Answer]:
-        """Start a task. Tasks of one `cell` stand or fall together."""
+    def submit(self, data: Dataset, task: Task, evaluation: object) -> Future[Answer]:
+        """Start a task. Tasks of one `evaluation` stand or fall together."""
 
     def close(self) -> None:
         """Give up whatever is still running."""
@@ -46,8 +46,8 @@ class Local:
         self._lost: dict[object, WekaError] = {}
         self._closed = False
 
-    def submit(self, data: Dataset, task: Task, cell: object) -> Future[Answer]:
-        future = self._pool.submit(self._fit, data, task, cell)
+    def submit(self, data: Dataset, task: Task, evaluation: object) -> Future[Answer]:
+        future = self._pool.submit(self._fit, data, task, evaluation)
         self._running.add(future)
         future.add_done_callback(self._running.discard)
         return future
@@ -59,11 +59,11 @@ class Local:
             self._runner.stop()
         self._runner.stop_private()
 
-    def _fit(self, data: Dataset, task: Task, cell: object) -> Answer:
-        # One failed fold loses the cell, so its other folds need not crash or time out too.
+    def _fit(self, data: Dataset, task: Task, evaluation: object) -> Answer:
+        # One failed fold loses the evaluation, so its other folds need not crash or time out too.
         try:
             return self._runner.fit(
-                task, data, self._timeout, lambda: not self._closed and cell not in self._lost
+                task, data, self._timeout, lambda: not self._closed and evaluation not in self._lost
             )
         except WekaError as error:
-            raise self._lost.setdefault(cell, error) from None
+            raise self._lost.setdefault(evaluation, error) from None

@@ -77,7 +77,7 @@ class Sweep:
             self._queue.append((effort, self._waiting.put(trial), problem))
 
     def plan(self) -> list[Record]:
-        """How many tasks each cell has, and how many of them are cached. Nothing is trained."""
+        """How many tasks each evaluation has, and how many of them are cached. Nothing is trained."""
         counts = {(p, name): [0, 0] for p in self.problems for name in self.specs}
         for job in self._jobs():
             count = counts[job.collector.problem, job.collector.classifier]
@@ -90,7 +90,7 @@ class Sweep:
         ]
 
     def run(self) -> Run:
-        """Run every task. A classifier's failure costs its own cell and nothing else."""
+        """Run every task. A classifier's failure costs its own evaluation and nothing else."""
         with closing(outcomes(self._jobs(), self.session, self._size)) as arriving:
             for job, outcome in arriving:
                 job.collector.take(job.trial, job.task, job.place, outcome)
@@ -98,7 +98,7 @@ class Sweep:
             for name in self.specs:
                 collector = self._collectors[problem, name]
                 if collector.cause is None:
-                    problem.cells[name] = collector.cell()
+                    problem.evaluations[name] = collector.evaluation()
                 else:
                     self.failures.append(Failure(problem.name, name, collector.cause))
         finished = datetime.now(UTC).isoformat(timespec="seconds")

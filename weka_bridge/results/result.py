@@ -111,10 +111,10 @@ class Result:
         """The splits as (training rows, test rows), for scikit-learn's `cv=`."""
         problem = self.run.problem(dataset)
         own = problem.facts.get("protocol", {})
-        if not problem.cells or "test" in own or "training_set" in own:
+        if not problem.evaluations or "test" in own or "training_set" in own:
             raise InputError(f"{problem.name} has no splits of its rows: {problem.protocol}.")
         splits = []
-        for repeat in next(iter(problem.cells.values())).repeats:
+        for repeat in next(iter(problem.evaluations.values())).repeats:
             whole = len(repeat.row) == problem.facts.get("rows", len(repeat.row))
             if not whole and problem.facts["preparation"].get("distinct"):
                 raise InputError("A holdout of distinct rows does not record its training rows.")
@@ -130,13 +130,13 @@ class Result:
 
     def report(self, classifier: str, dataset: str | None = None, *, repeat: int = 1) -> str:
         """Weka's report for one classifier, with the entropy lines and the model's text."""
-        from weka_plugins.weka_text.report import cell_report
+        from weka_plugins.weka_text.report import evaluation_report
 
         problem = self.run.problem(dataset)
-        cell = self.run.cell(problem, classifier)
-        if not 1 <= repeat <= len(cell.repeats):
-            raise InputError(f"There is no repeat {repeat}: the run has {len(cell.repeats)}.")
-        return cell_report(problem, cell, repeat)
+        evaluation = self.run.evaluation(problem, classifier)
+        if not 1 <= repeat <= len(evaluation.repeats):
+            raise InputError(f"There is no repeat {repeat}: the run has {len(evaluation.repeats)}.")
+        return evaluation_report(problem, evaluation, repeat)
 
     def render(self, format: str = "text", tables: str | list[str] | None = None) -> str:
         """The summary, or the named tables, as text, json, csv, markdown or latex."""
@@ -175,7 +175,7 @@ class Result:
         if classifier is None and len(self.run.classifiers) > 1:
             raise InputError(f"Name one --classifier: {', '.join(self.run.classifiers)}.")
         return plots.confusion(
-            problem, self.run.cell(problem, classifier or self.run.classifiers[0])
+            problem, self.run.evaluation(problem, classifier or self.run.classifiers[0])
         )
 
     def save(self, folder: Pathish) -> None:

@@ -91,8 +91,10 @@ def check_run(run: Run) -> None:
     if not run.classifiers or len({p.name for p in run.problems}) < max(len(run.problems), 1):
         raise ValueError("it lacks data sets or classifiers, or names one twice")
     for problem in run.problems:
-        layouts = {tuple(map(_layout, cell.repeats)) for cell in problem.cells.values()}
-        if () in layouts or not {*problem.cells} <= {*run.classifiers}:
+        layouts = {
+            tuple(map(_layout, evaluation.repeats)) for evaluation in problem.evaluations.values()
+        }
+        if () in layouts or not {*problem.evaluations} <= {*run.classifiers}:
             raise ValueError(f"the results on {problem.name} do not fit its classifiers")
         if len(layouts) > 1 and problem.tested != "unpaired":
             raise ValueError(f"the classifiers on {problem.name} answered different rows")

@@ -19,7 +19,7 @@ from weka_bridge.storage import outputs
 from weka_bridge.storage.spool import Spool
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import Predictions
-from weka_metrics.run import Cell, Failure, Model, Problem, Record, Run, Tested
+from weka_metrics.run import Evaluation, Failure, Model, Problem, Record, Run, Tested
 from weka_metrics.settings import Settings
 
 FILE_NAME = "run.zip"
@@ -79,10 +79,14 @@ def write_run(path: Path, run: Run, settings: Settings, inputs: Sequence[str]) -
             | {"labels": problem.labels, "origin": problem.origin}
             | {
                 "cells": [
-                    {"classifier": cell.classifier, "model": asdict(cell.model)}
-                    | {"repeats": stored(f"{i}/{j}/repeat", cell.repeats)}
-                    | {"resubstitution": stored(f"{i}/{j}/resubstitution", cell.resubstitution)}
-                    for j, cell in enumerate(problem.cells.values(), 1)
+                    {"classifier": evaluation.classifier, "model": asdict(evaluation.model)}
+                    | {"repeats": stored(f"{i}/{j}/repeat", evaluation.repeats)}
+                    | {
+                        "resubstitution": stored(
+                            f"{i}/{j}/resubstitution", evaluation.resubstitution
+                        )
+                    }
+                    for j, evaluation in enumerate(problem.evaluations.values(), 1)
                 ]
             }
             for i, problem in enumerate(run.problems, 1)
@@ -162,17 +166,17 @@ def _read_problem(archive: zipfile.ZipFile, spool: Spool, stored: Record) -> Pro
         }
         return checked(Predictions(labels, **arrays, tallied=part["tallied"]))
 
-    cells = {
-        cell["classifier"]: Cell(
-            cell["classifier"],
-            spool.keep(map(predictions, cell["repeats"])),
-            Model(**cell["model"]),
-            spool.keep(map(predictions, cell["resubstitution"])),
+    evaluations = {
+        evaluation["classifier"]: Evaluation(
+            evaluation["classifier"],
+            spool.keep(map(predictions, evaluation["repeats"])),
+            Model(**evaluation["model"]),
+            spool.keep(map(predictions, evaluation["resubstitution"])),
         )
-        for cell in stored["cells"]
+        for evaluation in stored["cells"]
     }
     plain = {name: stored[name] for name in _PROBLEM_FIELDS}
-    return Problem(labels=labels, cells=cells, origin=tuple(stored["origin"]), **plain)
+    return Problem(labels=labels, evaluations=evaluations, origin=tuple(stored["origin"]), **plain)
 
 
 def _from_version_1(manifest: Record) -> Record:
@@ -180,7 +184,7 @@ def _from_version_1(manifest: Record) -> Record:
     problems, origins = [], dict[str, str]()
     for problem in manifest["problems"]:
         facts = problem["facts"]
-        repeats = max((len(cell["repeats"]) for cell in problem["cells"]), default=0)
+        repeats = max((len(evaluation["repeats"]) for evaluation in problem["cells"]), default=0)
         tested = tested_in_version_1(problem["test"], repeats)
         if problem["protocol"] == "predictions that cannot be paired row by row":
             tested = "unpaired"

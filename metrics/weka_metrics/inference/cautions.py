@@ -17,7 +17,7 @@ def notes(analysis: Analysis) -> list[str]:
     on_each = [
         f"{problem.name}: {note}"
         for problem in analysis.run.problems
-        if problem.cells
+        if problem.evaluations
         for note in (*_on_answers(analysis, problem), *_on_accuracy(analysis, problem))
     ]
     if analysis.settings.nemenyi and len(analysis.run.problems) < 2:
@@ -26,9 +26,9 @@ def notes(analysis: Analysis) -> list[str]:
 
 
 def _on_answers(analysis: Analysis, problem: Problem) -> Iterator[str]:
-    for name, cell in problem.cells.items():
-        first = cell.repeats[0]
-        if unclassified := analysis.pooled(cell)["unclassified"]:
+    for name, evaluation in problem.evaluations.items():
+        first = evaluation.repeats[0]
+        if unclassified := analysis.pooled(evaluation)["unclassified"]:
             yield (
                 f"{name} left {unclassified:g} rows unclassified. They count as wrong in accuracy, "
                 "but stay out of error rate, kappa, RMSE, EMA and most other metrics, and so "
@@ -51,12 +51,15 @@ def _on_answers(analysis: Analysis, problem: Problem) -> Iterator[str]:
 
 
 def _on_accuracy(analysis: Analysis, problem: Problem) -> Iterator[str]:
-    scored = next(iter(problem.cells.values())).repeats[0].labelled()
+    scored = next(iter(problem.evaluations.values())).repeats[0].labelled()
     if not scored.weight.sum():
         return
     majority = np.bincount(scored.actual, scored.weight).max() / scored.weight.sum()
     accuracy, nit = (
-        {name: analysis.comparable(cell, metric) for name, cell in problem.cells.items()}
+        {
+            name: analysis.comparable(evaluation, metric)
+            for name, evaluation in problem.evaluations.items()
+        }
         for metric in ("accuracy", "nit")
     )
     if idle := [name for name, value in accuracy.items() if value <= majority + 1e-12]:
@@ -80,7 +83,9 @@ def _on_accuracy(analysis: Analysis, problem: Problem) -> Iterator[str]:
 def _on_grids(run: Run) -> Iterator[str]:
     """Settings of one scheme, nested ones included, differ in their options alone."""
     grids: dict[tuple[str, ...], list[str]] = {}
-    for name, model in {cell.classifier: cell.model for _, cell in run.cells()}.items():
+    for name, model in {
+        evaluation.classifier: evaluation.model for _, evaluation in run.evaluations()
+    }.items():
         if model.scheme:
             nested = re.findall(r"weka\.classifiers\.[\w.]+", model.options)
             grids.setdefault((model.scheme, *nested), []).append(name)

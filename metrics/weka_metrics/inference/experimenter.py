@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from weka_metrics.inference.significance import corrected_t
-from weka_metrics.run import Cell, Problem
+from weka_metrics.run import Evaluation, Problem
 from weka_metrics.scores.analysis import Analysis
 
 
@@ -31,14 +31,21 @@ def entries(analysis: Analysis, problem: Problem) -> list[Entry]:
     """An entry for each classifier that finished."""
     settings, found = analysis.settings, []
     metric, baseline = settings.metric, settings.baseline or analysis.run.classifiers[0]
-    scores = {name: analysis.by_fold(cell, metric) for name, cell in problem.cells.items()}
-    compared = [n for n, cell in problem.cells.items() if not analysis.flattered(cell, metric)]
+    scores = {
+        name: analysis.by_fold(evaluation, metric)
+        for name, evaluation in problem.evaluations.items()
+    }
+    compared = [
+        n
+        for n, evaluation in problem.evaluations.items()
+        if not analysis.flattered(evaluation, metric)
+    ]
     testable = problem.tested in ("rows", "groups") and baseline in compared
-    ratio = _test_to_train(problem.cells[baseline]) if testable else np.nan
-    for name, cell in problem.cells.items():
+    ratio = _test_to_train(problem.evaluations[baseline]) if testable else np.nan
+    for name, evaluation in problem.evaluations.items():
         each, t, p = scores[name], np.nan, np.nan
         rival = testable and name in compared and name != baseline
-        if rival and _same_folds(cell, problem.cells[baseline]):
+        if rival and _same_folds(evaluation, problem.evaluations[baseline]):
             t, p = corrected_t(each - scores[baseline], ratio)
         values = each[~np.isnan(each)]
         found.append(
@@ -58,10 +65,10 @@ def entries(analysis: Analysis, problem: Problem) -> list[Entry]:
     return found
 
 
-def _test_to_train(cell: Cell) -> float:
+def _test_to_train(evaluation: Evaluation) -> float:
     """Weka sums the weights of the test rows, but counts the training rows."""
     tested, trained = 0.0, 0
-    for p in cell.repeats:
+    for p in evaluation.repeats:
         tested += float(p.labelled().weight.sum())
         # Predictions made elsewhere are taken to train on all the other folds.
         others = (int(p.fold.max()) - 1) * len(p.actual)
@@ -69,6 +76,6 @@ def _test_to_train(cell: Cell) -> float:
     return tested / trained if trained else np.nan
 
 
-def _same_folds(a: Cell, b: Cell) -> bool:
+def _same_folds(a: Evaluation, b: Evaluation) -> bool:
     """A single repeat made elsewhere may have the same rows in other folds."""
     return np.array_equal(a.repeats[0].in_row_order().fold, b.repeats[0].in_row_order().fold)

@@ -10,7 +10,7 @@ from weka_metrics.inference.blocks import Blocks
 from weka_metrics.inference.jackknife import Jackknife
 from weka_metrics.inference.uncertainty import Uncertainty, inflation
 from weka_metrics.predictions import Predictions
-from weka_metrics.run import Cell, Problem
+from weka_metrics.run import Evaluation, Problem
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import METRICS, measure
 from weka_metrics.scores.statistics import Scores
@@ -37,13 +37,17 @@ def intervals(analysis: Analysis, problem: Problem) -> list[Interval]:
     """For accuracy, kappa, EMA and NIT, at level 1 − α. Scores on training rows have none."""
     if problem.tested == "training":
         return []
-    return [each for cell in problem.cells.values() for each in _of_cell(analysis, problem, cell)]
+    return [
+        each
+        for evaluation in problem.evaluations.values()
+        for each in _of_cell(analysis, problem, evaluation)
+    ]
 
 
-def _of_cell(analysis: Analysis, problem: Problem, cell: Cell) -> Iterator[Interval]:
+def _of_cell(analysis: Analysis, problem: Problem, evaluation: Evaluation) -> Iterator[Interval]:
     from scipy.special import stdtrit
 
-    repeats: Sequence[Predictions] = cell.repeats
+    repeats: Sequence[Predictions] = evaluation.repeats
     if repeats[0].tallied:
         repeats = [_as_rows(repeats[0])]
     blocks = Blocks(repeats, grouped=problem.tested == "groups")
@@ -57,7 +61,7 @@ def _of_cell(analysis: Analysis, problem: Problem, cell: Cell) -> Iterator[Inter
     down_to_chance = min(missable, max(k * float(seen.confusion.accuracy) - 1, 0))
     better = Scores(_with_rows(first, missable, right=True))
     for name, least in {"accuracy": 0.0, "kappa": -1.0, "ema": 1 / k, "nit": 1 / k}.items():
-        metric, value = METRICS[name], analysis.pooled(cell, [name])[name]
+        metric, value = METRICS[name], analysis.pooled(evaluation, [name])[name]
         jackknife = Jackknife.of(repeats, blocks, metric, settings)
         doubt = Uncertainty.of(replace(jackknife, spares=np.zeros(0)), blocks, metric.sway)
         margin, bias = t * math.sqrt(doubt.variance), _BIAS_FACTOR * float(doubt.bias)
@@ -66,7 +70,9 @@ def _of_cell(analysis: Analysis, problem: Problem, cell: Cell) -> Iterator[Inter
         down, up = (abs(measure(name, each, settings) - own) / 2 for each in (worse, better))
         low = value - max(bias, 0) - down - math.hypot(margin, down)
         high = value - min(bias, 0) + up + math.hypot(margin, up)
-        yield Interval(problem.name, cell.classifier, name, value, max(low, least), min(high, 1.0))
+        yield Interval(
+            problem.name, evaluation.classifier, name, value, max(low, least), min(high, 1.0)
+        )
 
 
 def _with_rows(p: Predictions, share: float, *, right: bool) -> Predictions:

@@ -12,15 +12,19 @@ from weka_metrics.scores.analysis import Analysis, once
 
 def paired(analysis: Analysis, problem: Problem) -> bool:
     """Whether two classifiers answered the same rows, of which one at least has a class."""
-    cells = list(problem.cells.values())
-    return problem.tested != "unpaired" and len(cells) > 1 and analysis.pooled(cells[0])["n"] > 0
+    evaluations = list(problem.evaluations.values())
+    return (
+        problem.tested != "unpaired"
+        and len(evaluations) > 1
+        and analysis.pooled(evaluations[0])["n"] > 0
+    )
 
 
 def rows_right(problem: Problem, repeat: int) -> dict[str, Bools]:
     """Which labelled rows each classifier gets right, in row order."""
     return {
-        name: cell.repeats[repeat].labelled().in_row_order().correct
-        for name, cell in problem.cells.items()
+        name: evaluation.repeats[repeat].labelled().in_row_order().correct
+        for name, evaluation in problem.evaluations.items()
     }
 
 
@@ -37,8 +41,10 @@ def mcnemar(analysis: Analysis, problem: Problem) -> list[Record]:
     """
     if not paired(analysis, problem):
         return []
-    tables: dict[tuple[str, str], list[McNemar]] = {p: [] for p in combinations(problem.cells, 2)}
-    for repeat in range(len(next(iter(problem.cells.values())).repeats)):
+    tables: dict[tuple[str, str], list[McNemar]] = {
+        p: [] for p in combinations(problem.evaluations, 2)
+    }
+    for repeat in range(len(next(iter(problem.evaluations.values())).repeats)):
         right = rows_right(problem, repeat)
         for (a, b), each in tables.items():
             each.append(McNemar.of(right[a], right[b]))
@@ -63,4 +69,4 @@ def cochran(analysis: Analysis, problem: Problem) -> list[Record]:
     if not paired(analysis, problem):
         return []
     q, p = cochran_q(np.array(list(rows_right(problem, 0).values())))
-    return [{"dataset": problem.name, "q": q, "df": len(problem.cells) - 1, "p": p}]
+    return [{"dataset": problem.name, "q": q, "df": len(problem.evaluations) - 1, "p": p}]

@@ -74,5 +74,8 @@ def _why_not(analysis: Analysis, problem: Problem) -> str | None:
         return "its classifiers answered different rows"
     if analysis.judged(problem):
         return None
-    flaws = {analysis.flaw(cell, analysis.settings.metric) for cell in problem.cells.values()}
+    flaws = {
+        analysis.flaw(evaluation, analysis.settings.metric)
+        for evaluation in problem.evaluations.values()
+    }
     return "an artefact of pooling its folds" if "artefact" in flaws else "no usable score"

@@ -76,7 +76,7 @@ def mcnemar_decides(analysis: Analysis, problem: Problem) -> bool:
     if not has_test(analysis, problem) or analysis.design(problem).kind != "held_out":
         return False
     metric = analysis.settings.metric
-    weighted = any(cell.repeats[0].weighted for cell in problem.cells.values())
+    weighted = any(evaluation.repeats[0].weighted for evaluation in problem.evaluations.values())
     if metric == "sensitivity" and not analysis.settings_on(problem).positive:
         metric = "accuracy"  # Weighted by class size, it is the same number.
     return metric == "accuracy_by_rows" or (metric in ("accuracy", "error_rate") and not weighted)
@@ -118,7 +118,7 @@ def verdicts(analysis: Analysis, problem: Problem) -> list[Verdict]:
         equal = max(1 - for_a - for_b, 0)
         return replace(verdict, p_a_better=for_a, p_equivalent=equal, p_b_better=for_b)
 
-    return [judge(a, b) for a, b in combinations(problem.cells, 2)]
+    return [judge(a, b) for a, b in combinations(problem.evaluations, 2)]
 
 
 def differences(analysis: Analysis, problem: Problem) -> dict[Pair, Difference]:
@@ -140,7 +140,9 @@ def _estimated(analysis: Analysis, problem: Problem) -> dict[Pair, Difference]:
     design, settings = analysis.design(problem), analysis.settings_on(problem)
     metric, score = METRICS[settings.metric], analysis.judged(problem)
     blocks, names = Blocks(design.reference.repeats, grouped=design.grouped), list(score)
-    each = [Jackknife.of(problem.cells[name].repeats, blocks, metric, settings) for name in names]
+    each = [
+        Jackknife.of(problem.evaluations[name].repeats, blocks, metric, settings) for name in names
+    ]
     found: dict[Pair, Difference] = {}
     for index, a in enumerate(names[:-1]):
         against_the_rest = each[index] - Jackknife.stacked(each[index + 1 :])

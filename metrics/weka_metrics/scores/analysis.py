@@ -15,7 +15,7 @@ from weka_metrics.arrays import Floats
 from weka_metrics.design import Design
 from weka_metrics.errors import InputError, choose
 from weka_metrics.predictions import UNKNOWN
-from weka_metrics.run import Cell, Problem, Record, Run
+from weka_metrics.run import Evaluation, Problem, Record, Run
 from weka_metrics.scores.artefacts import distorts_curves
 from weka_metrics.scores.chance import chance_level
 from weka_metrics.scores.registry import CLASS_VALUES, METRICS, measure
@@ -58,10 +58,10 @@ class Analysis:
     """Scores of a run: pooled over each repeat's folds, then averaged over the repeats."""
 
     def __init__(self, run: Run, settings: Settings) -> None:
-        self._problem = {cell: problem for problem, cell in run.cells()}
-        costs = all(cell.repeats[0].cost is not None for cell in self._problem)
+        self._problem = {evaluation: problem for problem, evaluation in run.evaluations()}
+        costs = all(evaluation.repeats[0].cost is not None for evaluation in self._problem)
         self.run, self.settings = run, resolved(settings, run, costs=costs and bool(self._problem))
-        self._known: dict[Cell, Record] = defaultdict(dict)
+        self._known: dict[Evaluation, Record] = defaultdict(dict)
         self.memo: dict[object, object] = {}
 
     def settings_on(self, problem: Problem) -> Settings:
@@ -81,75 +81,86 @@ class Analysis:
     def among(self, classifiers: list[str]) -> "Analysis":
         """Of these classifiers alone, so that adjusted tests count only their pairs."""
         problems = [
-            replace(p, cells={name: p.cells[name] for name in classifiers if name in p.cells})
+            replace(
+                p,
+                evaluations={
+                    name: p.evaluations[name] for name in classifiers if name in p.evaluations
+                },
+            )
             for p in self.run.problems
         ]
         run = replace(self.run, problems=problems, classifiers=classifiers)
         baseline = self.settings.baseline if self.settings.baseline in classifiers else None
         return Analysis(run, replace(self.settings, baseline=baseline))
 
-    def pooled(self, cell: Cell, metrics: Iterable[str] = ()) -> Record:
+    def pooled(self, evaluation: Evaluation, metrics: Iterable[str] = ()) -> Record:
         """These metrics, with `n` and `unclassified`."""
-        known, names = self._known[cell], ("n", "unclassified", *metrics)
+        known, names = self._known[evaluation], ("n", "unclassified", *metrics)
         if wanted := [name for name in names if name not in known]:
-            settings = self.settings_on(self._problem[cell])
-            each = [_measured(Scores(p.labelled()), wanted, settings) for p in cell.repeats]
+            settings = self.settings_on(self._problem[evaluation])
+            each = [_measured(Scores(p.labelled()), wanted, settings) for p in evaluation.repeats]
             known.update(zip(wanted, np.mean(each, axis=0).tolist(), strict=True))
             for count in ("n", "unclassified"):
                 if known[count] == round(known[count]):
                     known[count] = round(known[count])
         return {name: known[name] for name in names}
 
-    def flattered(self, cell: Cell, metric: str) -> bool:
+    def flattered(self, evaluation: Evaluation, metric: str) -> bool:
         """Whether unclassified rows make this metric look better than it is."""
-        return METRICS[metric].flattered and bool(self.pooled(cell)["unclassified"])
+        return METRICS[metric].flattered and bool(self.pooled(evaluation)["unclassified"])
 
-    def flaw(self, cell: Cell, metric: str) -> Flaw | None:
+    def flaw(self, evaluation: Evaluation, metric: str) -> Flaw | None:
         """Why a score may not be ranked or judged, if it may not."""
-        if np.isnan(self.pooled(cell, [metric])[metric]):
+        if np.isnan(self.pooled(evaluation, [metric])[metric]):
             return "undefined"
-        if self.flattered(cell, metric):
+        if self.flattered(evaluation, metric):
             return "flattered"
-        return self.curve_flaw(cell) if METRICS[metric].curve else None
+        return self.curve_flaw(evaluation) if METRICS[metric].curve else None
 
-    def curve_flaw(self, cell: Cell) -> Flaw | None:
-        known = self._known[cell]
+    def curve_flaw(self, evaluation: Evaluation) -> Flaw | None:
+        known = self._known[evaluation]
         if "curve_flaw" not in known:
             known["curve_flaw"] = None
-            if np.isnan(self.pooled(cell, ["rmse"])["rmse"]):  # Some probabilities are NaN.
+            if np.isnan(self.pooled(evaluation, ["rmse"])["rmse"]):  # Some probabilities are NaN.
                 known["curve_flaw"] = "undefined"
-            elif self.design(self._problem[cell]).one_out or distorts_curves(cell.repeats[0]):
+            elif self.design(self._problem[evaluation]).one_out or distorts_curves(
+                evaluation.repeats[0]
+            ):
                 known["curve_flaw"] = "artefact"
         return cast(Flaw | None, known["curve_flaw"])
 
-    def comparable(self, cell: Cell, metric: str) -> float:
+    def comparable(self, evaluation: Evaluation, metric: str) -> float:
         """A metric's value for ranking: NaN where it has a flaw."""
-        return np.nan if self.flaw(cell, metric) else float(self.pooled(cell, [metric])[metric])
+        return (
+            np.nan
+            if self.flaw(evaluation, metric)
+            else float(self.pooled(evaluation, [metric])[metric])
+        )
 
     def judged(self, problem: Problem) -> dict[str, float]:
         """The chosen metric of each classifier that has a score with no flaw."""
-        each = {n: self.comparable(c, self.settings.metric) for n, c in problem.cells.items()}
+        each = {n: self.comparable(c, self.settings.metric) for n, c in problem.evaluations.items()}
         return {name: value for name, value in each.items() if not np.isnan(value)}
 
-    def chance(self, cell: Cell) -> Record:
+    def chance(self, evaluation: Evaluation) -> Record:
         """`ema_chance` and `nit_chance`, from the first repeat."""
-        known = self._known[cell]
+        known = self._known[evaluation]
         if "nit_chance" not in known:
-            known.update(chance_level(cell.repeats[0]))
+            known.update(chance_level(evaluation.repeats[0]))
         return {name: known[name] for name in ("ema_chance", "nit_chance")}
 
-    def resubstitution(self, cell: Cell) -> float:
+    def resubstitution(self, evaluation: Evaluation) -> float:
         """Accuracy on the rows trained on; NaN unless the run asked for it."""
-        if not cell.resubstitution:
+        if not evaluation.resubstitution:
             return np.nan
-        return measure("accuracy", Scores(cell.resubstitution[0]), self.settings)
+        return measure("accuracy", Scores(evaluation.resubstitution[0]), self.settings)
 
-    def by_fold(self, cell: Cell, metric: str) -> Floats:
+    def by_fold(self, evaluation: Evaluation, metric: str) -> Floats:
         """A metric on each split by itself, as the Experimenter takes it."""
         if metric == "accuracy":
-            return np.concatenate([p.fold_accuracies() for p in cell.repeats])
-        settings = self.settings_on(self._problem[cell])
-        folds = (fold.labelled() for p in cell.repeats for fold in p.folds())
+            return np.concatenate([p.fold_accuracies() for p in evaluation.repeats])
+        settings = self.settings_on(self._problem[evaluation])
+        folds = (fold.labelled() for p in evaluation.repeats for fold in p.folds())
         return np.array([measure(metric, Scores(fold), settings) for fold in folds])
 
 
@@ -179,19 +190,19 @@ def _design(_: Analysis, problem: Problem) -> Design:
     return Design.of(problem)
 
 
-def named(problem: Problem, cell: Cell) -> Record:
-    """The two columns that start a cell's records."""
-    return {"dataset": problem.name, "classifier": cell.classifier}
+def named(problem: Problem, evaluation: Evaluation) -> Record:
+    """The two columns that start an evaluation's records."""
+    return {"dataset": problem.name, "classifier": evaluation.classifier}
 
 
 def scores(analysis: Analysis, problem: Problem) -> list[Record]:
     """Every metric, for each classifier."""
     return [
-        named(problem, cell)
-        | analysis.pooled(cell, METRICS)
-        | analysis.chance(cell)
-        | {"k": len(problem.labels), "resubstitution_accuracy": analysis.resubstitution(cell)}
-        for cell in problem.cells.values()
+        named(problem, evaluation)
+        | analysis.pooled(evaluation, METRICS)
+        | analysis.chance(evaluation)
+        | {"k": len(problem.labels), "resubstitution_accuracy": analysis.resubstitution(evaluation)}
+        for evaluation in problem.evaluations.values()
     ]
 
 
@@ -199,21 +210,21 @@ def models(analysis: Analysis, problem: Problem) -> list[Record]:
     """Effective options, CPU seconds per split, and the model's size where Weka reports it."""
     shown = ("scheme", "options", "train_seconds", "test_seconds", "cached")
     return [
-        named(problem, cell)
-        | {name: getattr(cell.model, name) for name in shown}
-        | {name: cell.model.sizes.get(name, np.nan) for name in MODEL_SIZES}
-        for cell in problem.cells.values()
+        named(problem, evaluation)
+        | {name: getattr(evaluation.model, name) for name in shown}
+        | {name: evaluation.model.sizes.get(name, np.nan) for name in MODEL_SIZES}
+        for evaluation in problem.evaluations.values()
     ]
 
 
 def per_class(analysis: Analysis, problem: Problem) -> list[Record]:
     """Each class against the rest, then the weighted and the macro average."""
     records = []
-    for cell in problem.cells.values():
-        each = [_class_table(Scores(p.labelled()), analysis.settings) for p in cell.repeats]
+    for evaluation in problem.evaluations.values():
+        each = [_class_table(Scores(p.labelled()), analysis.settings) for p in evaluation.repeats]
         heads = [(label, None) for label in problem.labels] + [(None, "weighted"), (None, "macro")]
         records += [
-            named(problem, cell)
+            named(problem, evaluation)
             | {"label": label, "average": average}
             | dict(zip(CLASS_VALUES, values, strict=True))
             for (label, average), values in zip(
@@ -232,10 +243,10 @@ def _class_table(scores: Scores, settings: Settings) -> list[list[float]]:
 def confusion(analysis: Analysis, problem: Problem) -> list[Record]:
     """The first repeat's confusion matrices, one record per pair of classes."""
     return [
-        named(problem, cell) | {"actual": actual, "predicted": predicted, "weight": weight}
-        for cell in problem.cells.values()
+        named(problem, evaluation) | {"actual": actual, "predicted": predicted, "weight": weight}
+        for evaluation in problem.evaluations.values()
         for actual, row in zip(
-            problem.labels, Scores(cell.repeats[0]).confusion.matrix, strict=True
+            problem.labels, Scores(evaluation.repeats[0]).confusion.matrix, strict=True
         )
         for predicted, weight in zip(problem.labels, row.tolist(), strict=True)
     ]
@@ -244,13 +255,13 @@ def confusion(analysis: Analysis, problem: Problem) -> list[Record]:
 def fold_scores(analysis: Analysis, problem: Problem) -> list[Record]:
     """Every metric on each split by itself."""
     settings, records = analysis.settings_on(problem), []
-    for cell in problem.cells.values():
-        for repeat, predictions in enumerate(cell.repeats, 1):
+    for evaluation in problem.evaluations.values():
+        for repeat, predictions in enumerate(evaluation.repeats, 1):
             for part in predictions.folds():
                 fold, own = int(part.fold[0]), Scores(part.labelled())
                 trained = None if part.train_sizes is None else int(part.train_sizes[fold - 1])
                 records.append(
-                    named(problem, cell)
+                    named(problem, evaluation)
                     | {"repeat": repeat, "fold": fold, "n_train": trained}
                     | {"n": len(own.predictions.actual), "weight": float(own.confusion.total)}
                     | {name: measure(name, own, settings) for name in METRICS}

@@ -11,7 +11,7 @@ from weka_metrics.arrays import Floats, ratio
 from weka_metrics.errors import InputError
 from weka_metrics.inference import pairs
 from weka_metrics.inference.verdicts import mcnemar_decides
-from weka_metrics.run import Cell, Problem, Record
+from weka_metrics.run import Evaluation, Problem, Record
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import METRICS
 from weka_metrics.scores.statistics import Scores
@@ -26,23 +26,23 @@ _MOST_NAMED = 60
 _DASHES = ("-", "--", "-.", ":")
 
 
-def confusion(problem: Problem, cell: Cell) -> Figure:
+def confusion(problem: Problem, evaluation: Evaluation) -> Figure:
     """The first repeat's confusion matrix, shaded by the share of each true class."""
-    matrix = Scores(cell.repeats[0]).confusion.matrix
+    matrix = Scores(evaluation.repeats[0]).confusion.matrix
     shares = ratio(matrix, matrix.sum(axis=1, keepdims=True))
     few = len(matrix) <= _MOST_ANNOTATED
     texts = [[count(w) if w else "" for w in row] for row in matrix.tolist()] if few else []
     figure, axes = _heat_map(
         shares, texts, problem.labels, "Blues", (0, 1), "Share of the true class"
     )
-    title = f"{for_matplotlib(cell.classifier)} on {for_matplotlib(problem.name)}"
+    title = f"{for_matplotlib(evaluation.classifier)} on {for_matplotlib(problem.name)}"
     axes.set(xlabel="Predicted class", ylabel="True class", title=title)
     return figure
 
 
 def mcnemar(analysis: Analysis, problem: Problem) -> Figure:
     """Signed z-scores: positive where the row's classifier has more rows right."""
-    records, names = pairs.mcnemar(analysis, problem), list(problem.cells)
+    records, names = pairs.mcnemar(analysis, problem), list(problem.evaluations)
     if not records:
         raise InputError(f"{problem.name} has no McNemar test to draw.")
     z, texts = np.full((len(names), len(names)), np.nan), [[""] * len(names) for _ in names]
@@ -92,7 +92,10 @@ def _heat_map(
 
 def threshold_curves(analysis: Analysis, problem: Problem, *, roc: bool) -> Figure:
     """ROC or precision-recall curves of the positive class, or else of the first that has rows."""
-    scored = {name: Scores(cell.repeats[0].labelled()) for name, cell in problem.cells.items()}
+    scored = {
+        name: Scores(evaluation.repeats[0].labelled())
+        for name, evaluation in problem.evaluations.items()
+    }
     scored = {n: s for n, s in scored.items() if s.predictions.probabilities is not None}
     present = [
         problem.labels[i]
@@ -102,7 +105,7 @@ def threshold_curves(analysis: Analysis, problem: Problem, *, roc: bool) -> Figu
     label = analysis.settings_on(problem).positive or next(iter(present), "")
     if label not in present:
         raise InputError(f"Curves need probabilities, and rows of the class, on {problem.name}.")
-    flaws = {name: analysis.curve_flaw(problem.cells[name]) for name in scored}
+    flaws = {name: analysis.curve_flaw(problem.evaluations[name]) for name in scored}
     mark_of = {
         name: ", distorted by pooling" if flaws[name] == "artefact" else "" for name in flaws
     }

@@ -26,7 +26,7 @@ from weka_plugins.triangle import colouring, geometry
 from weka_plugins.triangle import points as graph
 from weka_plugins.triangle.geometry import Label, place
 from weka_plugins.triangle.points import Point
-from weka_plugins.weka_text.report import cell_report
+from weka_plugins.weka_text.report import evaluation_report
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("weka_plugins.page"),
@@ -62,7 +62,10 @@ def report_page(analysis: Analysis) -> str:
             "scores": comparison.scores(analysis, problem),
             "matrix": comparison.z_matrix(tested, own),
             "models": details.models(analysis, problem),
-            "reports": {name: cell_report(problem, cell) for name, cell in problem.cells.items()},
+            "reports": {
+                name: evaluation_report(problem, evaluation)
+                for name, evaluation in problem.evaluations.items()
+            },
         }
         for problem, own in zip(run.problems, tested.run.problems, strict=True)
     ]

@@ -2,7 +2,7 @@
 
 from weka_metrics.inference import pairs
 from weka_metrics.inference.verdicts import mcnemar_decides, verdicts
-from weka_metrics.run import Cell, Problem, Record
+from weka_metrics.run import Evaluation, Problem, Record
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import METRICS
 from weka_plugins.formats.elements import (
@@ -30,19 +30,21 @@ def heading(problem: Problem) -> Heading:
 
 def left_out(analysis: Analysis, problem: Problem) -> str:
     """A sentence for a caption that names the classifiers with no result, if any."""
-    absent = [name for name in analysis.run.classifiers if name not in problem.cells]
+    absent = [name for name in analysis.run.classifiers if name not in problem.evaluations]
     return f" Left out, with no result: {listing(absent)}." if absent else ""
 
 
 def pooling(problem: Problem) -> str:
-    repeats = max((len(cell.repeats) for cell in problem.cells.values()), default=1)
+    repeats = max(
+        (len(evaluation.repeats) for evaluation in problem.evaluations.values()), default=1
+    )
     return "Pooled over all tested rows" + f", mean of {repeats} repeats" * (repeats > 1) + "."
 
 
-def shown(analysis: Analysis, cell: Cell, metric: str) -> str:
+def shown(analysis: Analysis, evaluation: Evaluation, metric: str) -> str:
     """A metric's value, marked if it has a flaw."""
-    mark, _ = _MARKS.get(analysis.flaw(cell, metric) or "", ("", ""))
-    return metric_value(metric, analysis.pooled(cell, [metric])[metric]) + mark
+    mark, _ = _MARKS.get(analysis.flaw(evaluation, metric) or "", ("", ""))
+    return metric_value(metric, analysis.pooled(evaluation, [metric])[metric]) + mark
 
 
 def footnotes(rows: list[list[str]]) -> str:
@@ -53,18 +55,20 @@ def footnotes(rows: list[list[str]]) -> str:
 
 def scores(analysis: Analysis, problem: Problem) -> list[Block]:
     """The headline metrics, and those that the data or the options make relevant."""
-    cells, settings = list(problem.cells.values()), analysis.settings_on(problem)
-    if not cells:
+    evaluations, settings = list(problem.evaluations.values()), analysis.settings_on(problem)
+    if not evaluations:
         return [Paragraph("No classifier finished.")]
-    first = cells[0].repeats[0]
+    first = evaluations[0].repeats[0]
     metrics = ["accuracy", *["accuracy_by_rows"] * first.weighted, "kappa", "rmse"]
     metrics += ["average_cost"] * (first.cost is not None)
     metrics += ["sensitivity", "specificity", "precision", "f_beta"] * bool(settings.positive)
     metrics = list(dict.fromkeys([*metrics, *{settings.metric} - {"ema", "nit"}, "ema", "nit"]))
-    counts = [analysis.pooled(cell, metrics) for cell in cells]
+    counts = [analysis.pooled(evaluation, metrics) for evaluation in evaluations]
     titles = {m: METRICS[m].title(weighted=not settings.positive) for m in metrics}
-    columns = {titles[m]: [shown(analysis, cell, m) for cell in cells] for m in metrics}
-    chances = [analysis.chance(cell) for cell in cells]
+    columns = {
+        titles[m]: [shown(analysis, evaluation, m) for evaluation in evaluations] for m in metrics
+    }
+    chances = [analysis.chance(evaluation) for evaluation in evaluations]
     columns["EMA by chance"] = [fixed(chance["ema_chance"]) for chance in chances]
     columns["NIT by chance"] = [fixed(chance["nit_chance"]) for chance in chances]
     caption = f"{pooling(problem)} n = {count(counts[0]['n'])}, k = {len(problem.labels)}."
@@ -72,10 +76,12 @@ def scores(analysis: Analysis, problem: Problem) -> list[Block]:
         caption += f" The positive class is '{settings.positive}', and β = {settings.beta:g}."
     if any(each["unclassified"] for each in counts):
         columns["Unclassified"] = [count(each["unclassified"]) for each in counts]
-    if cells[0].resubstitution:
-        columns["Resubstitution"] = [percent(analysis.resubstitution(cell)) for cell in cells]
+    if evaluations[0].resubstitution:
+        columns["Resubstitution"] = [
+            percent(analysis.resubstitution(evaluation)) for evaluation in evaluations
+        ]
         caption += " Resubstitution is the accuracy on the rows trained on: an optimistic estimate."
-    rows = [list(row) for row in zip(problem.cells, *columns.values(), strict=True)]
+    rows = [list(row) for row in zip(problem.evaluations, *columns.values(), strict=True)]
     caption += footnotes(rows)
     return [Table(["Classifier", *columns], rows, caption + left_out(analysis, problem))]
 
@@ -85,7 +91,7 @@ def z_matrix(analysis: Analysis, problem: Problem, *, confidence: bool = False) 
     records = {(r["a"], r["b"]): r for r in pairs.mcnemar(analysis, problem)}
     if not records:
         return []
-    names, alpha = list(problem.cells), analysis.settings.alpha
+    names, alpha = list(problem.evaluations), analysis.settings.alpha
     repeated, starred = analysis.design(problem).repeats > 1, mcnemar_stars(analysis, problem)
 
     def entry(record: Record | None) -> str:

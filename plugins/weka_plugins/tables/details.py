@@ -25,11 +25,14 @@ from weka_plugins.tables.verdict import confidence
 
 def measures(analysis: Analysis, problem: Problem) -> list[Block]:
     """Every metric, one to a row."""
-    settings, cells = analysis.settings_on(problem), problem.cells.values()
-    for cell in cells:
-        analysis.pooled(cell, METRICS)
+    settings, evaluations = analysis.settings_on(problem), problem.evaluations.values()
+    for evaluation in evaluations:
+        analysis.pooled(evaluation, METRICS)
     rows = [
-        [metric.title(weighted=not settings.positive), *(shown(analysis, c, name) for c in cells)]
+        [
+            metric.title(weighted=not settings.positive),
+            *(shown(analysis, c, name) for c in evaluations),
+        ]
         for name, metric in METRICS.items()
     ]
     scope = f"Sensitivity and below are for class '{settings.positive}'"
@@ -42,7 +45,7 @@ def measures(analysis: Analysis, problem: Problem) -> list[Block]:
         f"{pooling(problem)} {scope}. β = {settings.beta:g}, and top-k takes {settings.top_k} "
         f"guesses.{footnotes(rows)}{left_out(analysis, problem)}"
     )
-    return [Table(["Metric", *problem.cells], rows, caption)]
+    return [Table(["Metric", *problem.evaluations], rows, caption)]
 
 
 def classes(analysis: Analysis, problem: Problem) -> list[Block]:
@@ -57,7 +60,11 @@ def classes(analysis: Analysis, problem: Problem) -> list[Block]:
         *(METRICS[name].title(weighted=False) for name in CLASS_VALUES),
     ]
     caption = f"{pooling(problem)} β = {analysis.settings.beta:g}.{left_out(analysis, problem)}"
-    if names := [n for n, cell in problem.cells.items() if analysis.curve_flaw(cell) == "artefact"]:
+    if names := [
+        n
+        for n, evaluation in problem.evaluations.items()
+        if analysis.curve_flaw(evaluation) == "artefact"
+    ]:
         caption += f" The curve areas of {listing(names)} are an artefact of pooling these folds."
     return [Table(header, rows, caption, slice(2, None))]
 
@@ -65,14 +72,14 @@ def classes(analysis: Analysis, problem: Problem) -> list[Block]:
 def confusion(analysis: Analysis, problem: Problem) -> list[Block]:
     """Each confusion matrix with its totals and recognition rates."""
     tables: list[Block] = []
-    for name, cell in problem.cells.items():
-        c = Scores(cell.repeats[0]).confusion
+    for name, evaluation in problem.evaluations.items():
+        c = Scores(evaluation.repeats[0]).confusion
         sides = zip(problem.labels, c.matrix.tolist(), c.actual_totals, c.recall, strict=True)
         rows = [[label, *map(count, [*row, n]), percent(rate)] for label, row, n, rate in sides]
         overall = percent(float(ratio(c.correct, c.classified)))
         rows.append(["Total", *map(count, [*c.predicted_totals, float(c.classified)]), overall])
         caption = "Rows are true classes, columns predicted." + " First repeat." * (
-            len(cell.repeats) > 1
+            len(evaluation.repeats) > 1
         )
         caption += f" Not in it: {c.unclassified:g} unclassified." * bool(c.unclassified)
         header = [name, *problem.labels, "Total", "Recognition"]
@@ -83,7 +90,7 @@ def confusion(analysis: Analysis, problem: Problem) -> list[Block]:
 def intervals(analysis: Analysis, problem: Problem) -> list[Block]:
     found: dict[str, dict[str, str]] = {}
     for each in score_intervals(analysis, problem):
-        value = shown(analysis, problem.cells[each.classifier], each.metric)
+        value = shown(analysis, problem.evaluations[each.classifier], each.metric)
         low, high = (metric_value(each.metric, end) for end in (each.low, each.high))
         title = METRICS[each.metric].title()
         found.setdefault(each.classifier, {})[title] = f"{value} [{low}, {high}]"
@@ -157,7 +164,7 @@ def cochran(analysis: Analysis, problem: Problem) -> list[Block]:
 
 def _nominal(analysis: Analysis, problem: Problem) -> str:
     """Why these levels are not a second answer to "is it significant?"."""
-    if problem.cells and analysis.design(problem).kind == "held_out":
+    if problem.evaluations and analysis.design(problem).kind == "held_out":
         return "These figures count rows, and are not adjusted for the number of pairs."
     return (
         "These figures assume one model each and independent held-out rows. Here they overstate "

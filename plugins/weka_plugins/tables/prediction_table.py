@@ -18,10 +18,10 @@ _ROWS_AT_ONCE = 100_000
 def _needs_protocol(run: Run) -> bool:
     """Whether the usual columns would lead `score` to other tests than the run's own."""
     for problem in run.problems:
-        for cell in list(problem.cells.values())[:1]:
-            first = cell.repeats[0]
+        for evaluation in list(problem.evaluations.values())[:1]:
+            first = evaluation.repeats[0]
             on_other_folds = (first.fold.max() - 1) * len(first.fold)
-            sizes, several = first.train_sizes, len(cell.repeats) > 1 or on_other_folds
+            sizes, several = first.train_sizes, len(evaluation.repeats) > 1 or on_other_folds
             if problem.tested != "rows":
                 return True
             if several and sizes is not None and sizes.sum() != on_other_folds:
@@ -37,13 +37,15 @@ def header(run: Run) -> list[str]:
 
 
 def pieces(run: Run, text: Callable[[str], str] = str) -> Iterator[dict[str, NDArray[Any]]]:
-    """The columns for one cell and repeat at a time. `text` is applied to each name and label."""
-    for problem, cell in run.cells():
+    """The columns for one evaluation and repeat at a time. `text` is applied to each name and label."""
+    for problem, evaluation in run.evaluations():
         labels = np.array([*map(text, problem.labels), None], object)
-        for repeat, p in enumerate(cell.repeats, 1):
+        for repeat, p in enumerate(evaluation.repeats, 1):
             if p.tallied:
-                raise InputError(f"{cell.classifier} is a confusion matrix, which has no rows.")
-            named = [np.array(text(name), object) for name in (problem.name, cell.classifier)]
+                raise InputError(
+                    f"{evaluation.classifier} is a confusion matrix, which has no rows."
+                )
+            named = [np.array(text(name), object) for name in (problem.name, evaluation.classifier)]
             same = [np.broadcast_to(value, len(p.row)) for value in (*named, np.array(repeat))]
             own = [p.fold, p.row, labels[p.actual], labels[p.predicted], p.weight]
             columns = dict(zip(COLUMNS, [*same, *own], strict=True))

@@ -41,7 +41,10 @@ def by_dataset(analysis: Analysis) -> list[Block]:
     rows = [
         [
             p.name,
-            *(shown(analysis, p.cells[n], metric) if n in p.cells else "no result" for n in names),
+            *(
+                shown(analysis, p.evaluations[n], metric) if n in p.evaluations else "no result"
+                for n in names
+            ),
         ]
         for p in analysis.run.problems
     ]
@@ -65,7 +68,7 @@ def experimenter(analysis: Analysis) -> list[Block]:
             return "no result  "
         if not math.isnan(entry.p):
             tally[entry.classifier, entry.mark] += 1
-        flattered = analysis.flattered(problem.cells[entry.classifier], settings.metric)
+        flattered = analysis.flattered(problem.evaluations[entry.classifier], settings.metric)
         mean, deviation = (fixed(scale * value, digits) for value in (entry.mean, entry.std))
         share = f" ({entry.splits} of {entry.splits + entry.undefined_splits})"
         share = share if entry.undefined_splits else ""

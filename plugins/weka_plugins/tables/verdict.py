@@ -24,7 +24,7 @@ def verdict(analysis: Analysis, problem: Problem) -> str:
     else:
         sentences = [*_findings(analysis, problem, tested), *_method(analysis, problem, tested)]
         sentences += [*_flaws(analysis, problem), *_untested(found)]
-    if absent := [name for name in analysis.run.classifiers if name not in problem.cells]:
+    if absent := [name for name in analysis.run.classifiers if name not in problem.evaluations]:
         sentences.append(f"Left out, with no result: {listing(absent)}.")
     return " ".join(sentences)
 
@@ -143,8 +143,8 @@ def _flaws(analysis: Analysis, problem: Problem) -> Iterator[str]:
 
 def _flawed(analysis: Analysis, problem: Problem) -> dict[Flaw, list[str]]:
     found: dict[Flaw, list[str]] = {}
-    for name, cell in problem.cells.items():
-        if flaw := analysis.flaw(cell, analysis.settings.metric):
+    for name, evaluation in problem.evaluations.items():
+        if flaw := analysis.flaw(evaluation, analysis.settings.metric):
             found.setdefault(flaw, []).append(name)
     return found
 
@@ -167,7 +167,7 @@ def _untested(found: list[Verdict]) -> Iterator[str]:
 
 def _why_no_verdict(analysis: Analysis, problem: Problem) -> str:
     """The cause, and what to run instead."""
-    if len(problem.cells) < 2:
+    if len(problem.evaluations) < 2:
         return "a test needs two classifiers"
     design, flawed = analysis.design(problem), _flawed(analysis, problem)
     if design.kind == "training":

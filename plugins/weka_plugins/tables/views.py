@@ -183,7 +183,7 @@ def _document(analysis: Analysis, extra: list[str]) -> Record:
     run = analysis.run
     names = ["datasets", "scores", "mcnemar", "cochran", "verdicts", "ranks", "friedman", "posthoc"]
     names += [*_THESIS_VIEWS] * thesis.is_thesis(run) + extra
-    models = {cell.classifier: cell.model for _, cell in run.cells()}
+    models = {evaluation.classifier: evaluation.model for _, evaluation in run.evaluations()}
     return {name: view(analysis, name).records(analysis) for name in dict.fromkeys(names)} | {
         "classifiers": [
             {"classifier": name, "scheme": model.scheme, "options": model.options}

@@ -91,14 +91,20 @@ class Point:
 
 
 def from_run(analysis: Analysis) -> list[Point]:
-    """A point for each cell in which some row was classified."""
+    """A point for each evaluation in which some row was classified."""
     analysis, points = analysis.without_positive(), []
     time = analysis.run.provenance.get("finished", "")[11:19]
-    for problem, cell in analysis.run.cells():
-        model, scores = cell.model, analysis.pooled(cell, METRICS)
-        scheme = model.scheme.removeprefix("weka.classifiers.") or cell.classifier
+    for problem, evaluation in analysis.run.evaluations():
+        model, scores = evaluation.model, analysis.pooled(evaluation, METRICS)
+        scheme = model.scheme.removeprefix("weka.classifiers.") or evaluation.classifier
         point = Point(
-            problem.name, cell.classifier, scheme, model.options, model.version_uid, time, scores
+            problem.name,
+            evaluation.classifier,
+            scheme,
+            model.options,
+            model.version_uid,
+            time,
+            scores,
         )
         points += [point] * _can_be_placed(scores)
     return points

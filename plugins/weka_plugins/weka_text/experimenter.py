@@ -36,7 +36,7 @@ def results_arff(analysis: Analysis) -> str:
     analysis = analysis.without_positive()
     rows = []
     for problem, split in ((p, s) for p in analysis.run.problems for s in fold_scores(analysis, p)):
-        model = problem.cells[split["classifier"]].model
+        model = problem.evaluations[split["classifier"]].model
         keys = [split["dataset"], str(split["repeat"]), str(split["fold"])]
         keys += [model.scheme or split["classifier"], model.options, model.version_uid]
         values = [split[m] * (100 if METRICS[m].percent else 1) for m in STATISTICS.values()]

@@ -8,7 +8,7 @@ from typing import SupportsFloat
 import numpy as np
 
 from weka_metrics.arrays import ratio
-from weka_metrics.run import Cell, Problem
+from weka_metrics.run import Evaluation, Problem
 from weka_metrics.scores.statistics import Scores
 from weka_plugins.weka_text.numbers import padded, three_decimals
 
@@ -25,9 +25,9 @@ def model_section(text: str, trained_on: str = "full training set") -> str:
     return f"=== Classifier model ({trained_on}) ===\n\n{text}\n"
 
 
-def cell_report(problem: Problem, cell: Cell, repeat: int = 1) -> str:
+def evaluation_report(problem: Problem, evaluation: Evaluation, repeat: int = 1) -> str:
     """What the Explorer would show for a classifier on a data set."""
-    model, repeats = cell.model, len(cell.repeats)
+    model, repeats = evaluation.model, len(evaluation.repeats)
     facts = [
         f"Scheme:       {f'{model.scheme} {model.options}'.strip() or cell.classifier}",
         f"Relation:     {problem.name}",
@@ -36,7 +36,7 @@ def cell_report(problem: Problem, cell: Cell, repeat: int = 1) -> str:
     parts = ["=== Run information ===\n\n" + "\n".join(facts) + "\n"]
     if model.text:
         parts.append(model_section(model.text, model.trained_on))
-    predictions = cell.repeats[repeat - 1]
+    predictions = evaluation.repeats[repeat - 1]
     complexity = predictions.train_totals is not None
     return "\n".join([*parts, statistics(Scores(predictions), "Summary", complexity=complexity)])
 

@@ -13,7 +13,7 @@ from weka_bridge.results.elsewhere.likeness import obstacle, share_weights_and_c
 from weka_metrics.errors import InputError
 from weka_metrics.inference.blocks import looks_grouped
 from weka_metrics.predictions import UNKNOWN
-from weka_metrics.run import Cell, Problem, Run, Tested
+from weka_metrics.run import Evaluation, Problem, Run, Tested
 from weka_plugins.formats.elements import plural
 
 _PROTOCOLS: dict[Tested, str] = {
@@ -48,7 +48,9 @@ def combine(entries: list[Entry], runs: Sequence[Run]) -> Run:
         run.problems.append(problem)
         run.notes += [f"{name}: {note}" for note in dict.fromkeys(notes)]
     failed = [failure.classifier for failure in failures if failure.classifier]
-    run.classifiers = [*dict.fromkeys([*(cell.classifier for _, cell in run.cells()), *failed])]
+    run.classifiers = [
+        *dict.fromkeys([*(evaluation.classifier for _, evaluation in run.evaluations()), *failed])
+    ]
     return run
 
 
@@ -86,14 +88,18 @@ def _problem(name: str, entries: list[Entry]) -> tuple[Problem, list[str]]:
                 "true classes agree with that, but only the same data, seed and folds make it so."
             )
     names = unique_names(entry.classifier for entry in entries)
-    cells = {
-        n: Cell(n, entry.repeats, entry.model, entry.resubstitution)
+    evaluations = {
+        n: Evaluation(n, entry.repeats, entry.model, entry.resubstitution)
         for n, entry in zip(names, entries, strict=True)
     }
     scored = first.repeats[0].count(first.repeats[0].actual != UNKNOWN)
-    reading = f"{scored:g} labelled rows, {plural(len(cells), 'classifier')}, {len(labels)} labels"
+    reading = (
+        f"{scored:g} labelled rows, {plural(len(evaluations), 'classifier')}, {len(labels)} labels"
+    )
     origin, group, facts = (ours.origin, ours.group, ours.facts) if ours else ((), "", {})
-    return Problem(name, labels, protocol, tested, cells, origin, group, reading, facts), notes
+    return Problem(
+        name, labels, protocol, tested, evaluations, origin, group, reading, facts
+    ), notes
 
 
 def _pairs(entries: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
