@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from weka_bridge.data.raw import unique_names
 from weka_bridge.data.sources import locating
-from weka_bridge.data.table import unique_names
 from weka_bridge.engine.running import Sweep, log
 from weka_bridge.jvm.messages import Spec
 from weka_bridge.jvm.session import Session

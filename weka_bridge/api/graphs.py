@@ -137,9 +137,9 @@ def _rows(path: Path) -> list[Record]:
             return [{**each} for each in (stored["scores"] if isinstance(stored, dict) else stored)]
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"Cannot read points from {path}: {error}") from None
-    table = unguarded(read_file(path, Preparation(header=True), Session()))
+    raw = unguarded(read_file(path, Preparation(header=True), Session()))
     columns: list[list[Any]] = []
-    for column in table.columns:
+    for column in raw.columns:
         codes, texts = column.factorized()
         columns.append([texts[code] for code in codes])
-    return [dict(zip(table.names, row, strict=True)) for row in zip(*columns, strict=True)]
+    return [dict(zip(raw.names, row, strict=True)) for row in zip(*columns, strict=True)]

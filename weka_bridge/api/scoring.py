@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from weka_bridge.data.raw import LAYOUT_OPTIONS, RawData, spelled
 from weka_bridge.data.reading.delimited import read_delimited, unguarded
 from weka_bridge.data.reading.formats import format_of
 from weka_bridge.data.reading.readers import read_file
 from weka_bridge.data.reading.text import decode, read_bytes, uncompressed_name
 from weka_bridge.data.sources import locating
-from weka_bridge.data.table import LAYOUT_OPTIONS, Table, spelled
 from weka_bridge.jvm.session import Session
 from weka_bridge.options import (
     SCORE_READING,
@@ -114,18 +114,18 @@ class _Reader:
                 text, name, where
             ):
                 return [entry]
-            table = unguarded(read_delimited(text, where, self.preparation))
-            table.name = name
-            return self._from_table(table)
-        table = read_file(path, self.preparation, Session())
-        self.useful.update(table.layout_options)
-        corner = (map(spelled, c.cells[: len(table.columns) + 1].tolist()) for c in table.columns)
-        rows = [table.names, *zip(*corner, strict=True)]
-        matrix = None if table.declared else matrices.from_rows(rows, name, where)
-        return [matrix] if matrix else self._from_table(table)
+            raw = unguarded(read_delimited(text, where, self.preparation))
+            raw.name = name
+            return self._from_table(raw)
+        raw = read_file(path, self.preparation, Session())
+        self.useful.update(raw.layout_options)
+        corner = (map(spelled, c.cells[: len(raw.columns) + 1].tolist()) for c in raw.columns)
+        rows = [raw.names, *zip(*corner, strict=True)]
+        matrix = None if raw.declared else matrices.from_rows(rows, name, where)
+        return [matrix] if matrix else self._from_table(raw)
 
-    def _from_table(self, table: Table) -> Iterator[Entry]:
-        if not len(table):
-            raise InputError(f"{table.where} has no rows.")
-        self.useful.update({*SCORE_READING} - {*LAYOUT_OPTIONS}, table.layout_options)
-        return tables.read(table, self.preparation)
+    def _from_table(self, raw: RawData) -> Iterator[Entry]:
+        if not len(raw):
+            raise InputError(f"{raw.where} has no rows.")
+        self.useful.update({*SCORE_READING} - {*LAYOUT_OPTIONS}, raw.layout_options)
+        return tables.read(raw, self.preparation)

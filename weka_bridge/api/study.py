@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from weka_bridge.advice import as_study_keys
 from weka_bridge.api.comparison import finish, prepare_sweep
+from weka_bridge.data.raw import unique_names
 from weka_bridge.data.reading.text import decode, read_bytes
 from weka_bridge.data.sources import locating
-from weka_bridge.data.table import unique_names
 from weka_bridge.engine.running import Sweep, log
 from weka_bridge.jvm import packages
 from weka_bridge.jvm.session import Session

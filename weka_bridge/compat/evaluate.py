@@ -11,7 +11,7 @@ import numpy as np
 from weka_bridge.compat import saved_models, weka_flags
 from weka_bridge.compat.weka_flags import Output
 from weka_bridge.data.dataset import Dataset
-from weka_bridge.data.table import Table
+from weka_bridge.data.raw import RawData
 from weka_bridge.engine.running import Sweep, log
 from weka_bridge.jvm.messages import WekaError
 from weka_bridge.jvm.session import Session
@@ -179,7 +179,7 @@ def _predictions(
 
 
 def _columns(data: Dataset, wanted: str) -> list[int]:
-    names = Table.of("The data", data).select([_by_position(wanted)])
+    names = RawData.of("The data", data).select([_by_position(wanted)])
     return [i for i, a in enumerate(data.attributes) if a.name in names and i != data.class_index]
 
 

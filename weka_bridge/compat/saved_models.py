@@ -53,17 +53,17 @@ def apply(
         raise InputError(f"{file} predicts a number, and this is a classification tool.")
     names = [attribute.name for attribute in header.attributes]
     unnamed = all(each.startswith("column ") for each in names)
-    table = locating.read(test, preparation, session)
-    forced: dict[str, Kind] = dict.fromkeys(table.select(preparation.numeric), "numeric")
+    raw = locating.read(test, preparation, session)
+    forced: dict[str, Kind] = dict.fromkeys(raw.select(preparation.numeric), "numeric")
     trained = Prepared(header, np.arange(0), [], preparation, names, not unnamed, forced=forced)
-    joined = match(trained, table)
+    joined = match(trained, raw)
     rows = np.arange(len(joined.data))
     split, reading = (
         Split.of(rows[:0], rows),
         f"{len(rows)} rows for the class '{header.target.name}'",
     )
     trial = Trial(
-        Problem(table.name, joined.labels, "a saved model", "rows", reading=reading),
+        Problem(raw.name, joined.labels, "a saved model", "rows", reading=reading),
         joined.data,
         joined.actual,
         rows,

@@ -7,7 +7,7 @@ from itertools import filterfalse, islice
 
 import numpy as np
 
-from weka_bridge.data.table import Column, Table
+from weka_bridge.data.raw import Column, RawData
 from weka_metrics.arrays import Bools, Floats
 from weka_metrics.errors import InputError
 
@@ -59,7 +59,7 @@ def read_numbers(column: Column, mark: str, missing: Iterable[str]) -> tuple[Flo
     return np.where(absent, np.nan, values), np.array(other, bool)[codes] & ~absent
 
 
-def decimal_mark(table: Table, columns: Iterable[Column]) -> str:
+def decimal_mark(raw: RawData, columns: Iterable[Column]) -> str:
     """The mark that these columns' own numbers prove. `1,234` with no such proof is refused.
 
     So is `1.234` beside whole numbers, where reading it wrongly would change their order.
@@ -83,7 +83,7 @@ def decimal_mark(table: Table, columns: Iterable[Column]) -> str:
     if doubt and len(proven) != 1:
         column, text = doubt
         raise InputError(
-            f"{table.place(int(np.argmax(column.cells == text)), column.name)}: '{text}' could be "
+            f"{raw.place(int(np.argmax(column.cells == text)), column.name)}: '{text}' could be "
             f"{number(text, '.'):g} or {number(text, ','):g}. "
             "Say which with --decimal . or --decimal ,"
         )

@@ -13,7 +13,7 @@ from itertools import chain
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from weka_bridge.data.table import unique_names
+from weka_bridge.data.raw import unique_names
 from weka_bridge.engine.collecting import Collector
 from weka_bridge.engine.executors import Executor, executor_for
 from weka_bridge.jvm.messages import Answer, Spec, Task, WekaError

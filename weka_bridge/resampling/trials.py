@@ -11,9 +11,9 @@ from weka_bridge.data.dataset import Dataset
 from weka_bridge.data.preparing.matching import match
 from weka_bridge.data.preparing.origin import origin
 from weka_bridge.data.preparing.prepare import Prepared, prepare
+from weka_bridge.data.raw import LAYOUT_OPTIONS, RawData
 from weka_bridge.data.reading.text import decode, read_bytes
 from weka_bridge.data.sources import locating
-from weka_bridge.data.table import LAYOUT_OPTIONS, Table
 from weka_bridge.jvm.session import Session
 from weka_bridge.options import Preparation, Protocol, chosen, flag
 from weka_bridge.resampling.leaks import is_training_set, leak_note
@@ -64,8 +64,8 @@ class Trial:
 def build_trials(given: Input, session: Session) -> Iterator[Trial]:
     """Read and check a source. Several training proportions make several trials."""
     protocol = given.protocol
-    table = locating.read(given.source, given.preparation, session)
-    train = prepare(table, given.preparation, protocol.group)
+    raw = locating.read(given.source, given.preparation, session)
+    train = prepare(raw, given.preparation, protocol.group)
     data, labels, actual, rows = (
         train.data,
         train.data.target.labels,
@@ -73,7 +73,7 @@ def build_trials(given: Input, session: Session) -> Iterator[Trial]:
         train.rows,
     )
     notes, reading, tested = train.notes, train.reading, actual
-    tables = [table]
+    tables = [raw]
     if protocol.test is not None:
         tables.append(locating.read(protocol.test, _for_test(given.preparation), session))
         joined = match(train, tables[-1])
@@ -88,12 +88,12 @@ def build_trials(given: Input, session: Session) -> Iterator[Trial]:
         )
     notes += _idle_options(given, tables, train)
     if protocol.cost and not train.ordered:
-        raise undeclared_order(table.where, labels)
+        raise undeclared_order(raw.where, labels)
     cost = read_cost(protocol.cost, len(labels), session)[0] if protocol.cost else None
-    everything, name = np.arange(len(train.data)), given.name or table.name
+    everything, name = np.arange(len(train.data)), given.name or raw.name
     whole = Split.of(everything, everything) if protocol.resubstitution else None
     all_designs = designs(protocol, train, len(data), name)
-    columns, facts = origin(table), _facts(given, train, data)
+    columns, facts = origin(raw), _facts(given, train, data)
     if protocol.test is not None:
         facts["test_origin"] = [*origin(tables[-1])]
         if is_training_set(data, actual, len(train.data)):
@@ -101,7 +101,7 @@ def build_trials(given: Input, session: Session) -> Iterator[Trial]:
             notes.append("the test set is the training set again, so its scores are too good.")
     if leak := leak_note(data, actual, all_designs[0]):
         notes.append(leak)
-    if given.group in table.names and protocol.group is None:
+    if given.group in raw.names and protocol.group is None:
         notes.append(
             f"group = '{given.group}' only names a group of data sets. To keep the rows of each "
             f"value in one fold, write protocol = {{ group = '{given.group}' }}"
@@ -137,8 +137,8 @@ def undeclared_order(where: str, labels: tuple[str, ...]) -> InputError:
     )
 
 
-def _idle_options(given: Input, tables: list[Table], train: Prepared) -> list[str]:
-    useful = {name for table in tables for name in table.layout_options}
+def _idle_options(given: Input, tables: list[RawData], train: Prepared) -> list[str]:
+    useful = {name for raw in tables for name in raw.layout_options}
     useful |= {"date_format"} if train.read_dates else set()
     idle = {*chosen(given.preparation)} & {*LAYOUT_OPTIONS, "date_format"} - useful
     if idle and not given.among_others:

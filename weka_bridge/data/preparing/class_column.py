@@ -8,7 +8,7 @@ import numpy as np
 
 from weka_bridge.advice import pasted
 from weka_bridge.data.numbers import means_no_number, mostly_numbers
-from weka_bridge.data.table import Column
+from weka_bridge.data.raw import Column
 from weka_metrics.errors import InputError
 
 _SAMPLE_ROWS = 5000

@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import Self
 
 from weka_bridge.data.dataset import Kind
-from weka_bridge.data.table import Table
+from weka_bridge.data.raw import RawData
 from weka_bridge.options import Preparation, chosen, pick
 from weka_metrics.errors import InputError
 
@@ -22,37 +22,35 @@ class ColumnOptions:
     forced: dict[str, Kind]
 
     @classmethod
-    def of(cls, table: Table, asked: Preparation, group: str | int | None) -> Self:
+    def of(cls, raw: RawData, asked: Preparation, group: str | int | None) -> Self:
         """Options that contradict each other are refused."""
-        preparation, kept = _with_defaults(table, asked), set(table.select(asked.keep))
-        grouping = None if group is None else table.one(group)
-        left_out = set(table.select(preparation.ignore)) - kept | (
-            {grouping} if grouping else set()
-        )
-        remaining = [name for name in table.names if name not in left_out]
+        preparation, kept = _with_defaults(raw, asked), set(raw.select(asked.keep))
+        grouping = None if group is None else raw.one(group)
+        left_out = set(raw.select(preparation.ignore)) - kept | ({grouping} if grouping else set())
+        remaining = [name for name in raw.names if name not in left_out]
         if not remaining:
-            raise InputError(f"{table.where}: --ignore leaves no column.")
-        target = remaining[-1] if preparation.target is None else table.one(preparation.target)
+            raise InputError(f"{raw.where}: --ignore leaves no column.")
+        target = remaining[-1] if preparation.target is None else raw.one(preparation.target)
         forced = {
             name: kind
             for options in (preparation, asked)
             for kind in _TYPES
-            for name in table.select(getattr(options, kind))
+            for name in raw.select(getattr(options, kind))
         }
         found = cls(preparation, target, grouping, left_out, kept, forced)
-        found._refuse_contradictions(table, asked)
-        typed = {name for kind in _TYPES for name in _named_alone(table, getattr(asked, kind))}
+        found._refuse_contradictions(raw, asked)
+        typed = {name for kind in _TYPES for name in _named_alone(raw, getattr(asked, kind))}
         return replace(found, kept=kept | typed)  # Whoever types a column means to learn from it.
 
-    def _refuse_contradictions(self, table: Table, asked: Preparation) -> None:
+    def _refuse_contradictions(self, raw: RawData, asked: Preparation) -> None:
         def refuse(name: str, one: str, other: str) -> None:
-            raise InputError(f"{table.where}: '{name}' cannot be both {one} and {other}.")
+            raise InputError(f"{raw.where}: '{name}' cannot be both {one} and {other}.")
 
         for one, other in combinations(_TYPES, 2):
-            both = {*table.select(getattr(asked, one))} & {*table.select(getattr(asked, other))}
+            both = {*raw.select(getattr(asked, one))} & {*raw.select(getattr(asked, other))}
             if both:
                 refuse(min(both), f"--{one}", f"--{other}")
-        if both := _named_alone(table, asked.ignore) & self.kept:
+        if both := _named_alone(raw, asked.ignore) & self.kept:
             refuse(min(both), "in --ignore", "in --keep")
         if self.group in self.kept:
             refuse(str(self.group), "the --group", "in --keep")
@@ -61,18 +59,18 @@ class ColumnOptions:
         role = "the class in --bins" if self.preparation.bins else "the class"
         unfit = ("ignore", "string", "date", "nominal" if self.preparation.bins else "numeric")
         for option in unfit:
-            if self.target in _named_alone(table, getattr(asked, option)):
+            if self.target in _named_alone(raw, getattr(asked, option)):
                 refuse(self.target, role, f"in --{option}")
 
 
-def _named_alone(table: Table, wanted: tuple[str | int, ...]) -> set[str]:
+def _named_alone(raw: RawData, wanted: tuple[str | int, ...]) -> set[str]:
     """A range may pass over an exception, but a column that is named by itself is meant."""
-    return {names[0] for each in wanted for names in table.parts(each) if len(names) == 1}
+    return {names[0] for each in wanted for names in raw.parts(each) if len(names) == 1}
 
 
-def _with_defaults(table: Table, asked: Preparation) -> Preparation:
+def _with_defaults(raw: RawData, asked: Preparation) -> Preparation:
     """Lists of columns add to the source's own; any other choice replaces the source's."""
-    options = chosen(pick(Preparation, table.defaults))
+    options = chosen(pick(Preparation, raw.defaults))
     for name, value in chosen(asked).items():
         options[name] = options.get(name, ()) + value if isinstance(value, tuple) else value
     return Preparation(**options)

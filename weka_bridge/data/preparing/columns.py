@@ -10,7 +10,7 @@ from weka_bridge.advice import pasted, quoted
 from weka_bridge.data.dataset import Attribute, Kind
 from weka_bridge.data.dates import looks_like_date, read_dates
 from weka_bridge.data.numbers import ALWAYS_MISSING, means_no_number, number, read_numbers
-from weka_bridge.data.table import Column, Table, tidy
+from weka_bridge.data.raw import Column, RawData, tidy
 from weka_bridge.options import Preparation
 from weka_metrics.arrays import Bools, Floats
 from weka_metrics.errors import InputError
@@ -22,7 +22,7 @@ _ZERO_PADDED = re.compile(r"0\d+")
 class Typer:
     """Gives the columns of one table their attributes."""
 
-    table: Table
+    raw: RawData
     preparation: Preparation
     decimal: str
     notes: list[str] = field(default_factory=list)
@@ -33,7 +33,7 @@ class Typer:
         """The column as this kind, or as the kind that its cells show."""
         declared = column.attribute.kind if column.attribute else None
         if declared == "relational":
-            raise InputError(f"{self.table.where}: relational data is not supported.")
+            raise InputError(f"{self.raw.where}: relational data is not supported.")
         kind = kind or declared
         if kind is None:
             return self._inferred(column)
@@ -52,7 +52,7 @@ class Typer:
         if other.any() and np.isnan(values).all():
             row = int(other.argmax())
             raise InputError(
-                f"{self.table.place(row, column.name)}: '{column.cells[row][:40]}' is no number, "
+                f"{self.raw.place(row, column.name)}: '{column.cells[row][:40]}' is no number, "
                 "nor is any other cell of the column."
             )
         return self._numbers(column, values)
@@ -143,7 +143,7 @@ class Typer:
     def _numbers(self, column: Column, values: Floats, kind: Kind = "numeric") -> Column:
         if np.isinf(values).any():
             raise InputError(
-                f"{self.table.place(int(np.isinf(values).argmax()), column.name)}: the value is "
+                f"{self.raw.place(int(np.isinf(values).argmax()), column.name)}: the value is "
                 "infinite, which spoils Weka's distances and means. Mend or empty the cell."
             )
         if column.attribute and self.preparation.missing:
@@ -157,7 +157,7 @@ class Typer:
         absent = self.preparation.missing
         self.date_columns.append(column.name)
         given = [text for text in texts if not means_no_number(text) and text not in absent]
-        where = f"{self.table.where}, column '{column.name}'"
+        where = f"{self.raw.where}, column '{column.name}'"
         dates = dict(
             zip(given, read_dates(given, where, self.preparation.date_format), strict=True)
         )
@@ -167,12 +167,12 @@ class Typer:
     def _refuse_strays(self, column: Column, other: Bools) -> None:
         if other.any():
             row = int(other.argmax())
-            text, lines = str(column.cells[row]), self.table.lines
+            text, lines = str(column.cells[row]), self.raw.lines
             ways = [] if lines is None else [f"--skip-lines {lines[row]}"]
             ways.append(pasted("--missing", text[:200]))
             ways += [pasted(flag, column.name) for flag in ("--numeric", "--nominal")]
             raise InputError(
-                f"{self.table.place(row, column.name)}: '{text[:40]}' stands among numbers. "
+                f"{self.raw.place(row, column.name)}: '{text[:40]}' stands among numbers. "
                 f"Mend it, or use {' or '.join(ways)}"
             )
 
@@ -186,7 +186,7 @@ class Typer:
             usual = commonest.setdefault(plain, index)
             if len(plain) > 1 and index != usual and rarer_by * counts[index] < counts[usual]:
                 raise InputError(
-                    f"{self.table.place(int(np.argmax(column.cells == index)), column.name)}: "
+                    f"{self.raw.place(int(np.argmax(column.cells == index)), column.name)}: "
                     f"'{labels[index]}' looks like a slip for '{labels[usual]}'. Mend it, merge "
                     "letter cases with --fold-case or keep both with "
                     f"{pasted('--nominal', column.name)}"

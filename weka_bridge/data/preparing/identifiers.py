@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from weka_bridge.data.table import Column
+from weka_bridge.data.raw import Column
 from weka_metrics.arrays import Floats
 
 _FEWEST_ROWS = 10

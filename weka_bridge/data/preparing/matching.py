@@ -11,7 +11,7 @@ from weka_bridge.data.numbers import decimal_mark, means_no_number, number
 from weka_bridge.data.preparing.columns import Typer, identity, without_slips
 from weka_bridge.data.preparing.prepare import Prepared, assemble
 from weka_bridge.data.preparing.target import binned, merged, refuse_possible_gaps
-from weka_bridge.data.table import Column, Table, positions
+from weka_bridge.data.raw import Column, RawData, positions
 from weka_metrics.arrays import Ints
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN
@@ -28,7 +28,7 @@ class Matched:
     notes: list[str]
 
 
-def match(train: Prepared, test: Table) -> Matched:
+def match(train: Prepared, test: RawData) -> Matched:
     """Append a test set. Nothing in it changes what a classifier learns."""
     if not len(test):
         raise InputError(f"{test.where} has no rows.")
@@ -79,7 +79,7 @@ def match(train: Prepared, test: Table) -> Matched:
     return Matched(both, labels, np.concatenate(answers_of_both), notes)
 
 
-def _counterparts(train: Prepared, test: Table, notes: list[str]) -> dict[str, Column]:
+def _counterparts(train: Prepared, test: RawData, notes: list[str]) -> dict[str, Column]:
     """The test set's column for each attribute. Only the class may be absent."""
     target, names = train.data.target.name, train.source_columns
     if not (train.has_names and test.has_names):
@@ -119,7 +119,7 @@ def _answers(typer: Typer, train: Prepared, column: Column) -> Column:
         labels = train.data.target.labels
         if any(number(label) is None for label in labels):
             new = [label for label in answers.attribute.labels if label not in labels]
-            refuse_possible_gaps(new, column.name, typer.table.where)
+            refuse_possible_gaps(new, column.name, typer.raw.where)
     if train.preparation.merge:
         return merged(answers, train.preparation.merge, strict=False)
     return answers

@@ -5,21 +5,21 @@ from dataclasses import replace
 from itertools import islice, pairwise
 
 from weka_bridge.data.numbers import means_no_number, number
-from weka_bridge.data.table import Column, Table, tidy
+from weka_bridge.data.raw import Column, RawData, tidy
 
 _ROWS = 100
 _COLUMNS = 200
 _LEAST_CHANGES = 8
 
 
-def origin(table: Table) -> tuple[str, ...]:
+def origin(raw: RawData) -> tuple[str, ...]:
     """A digest of the first rows of each column that could not be the same by chance.
 
     A source with no such column, such as a tiny one, gets one digest of all its columns.
     """
-    telling = filter(_tells_apart, map(_first_values, table.columns))
+    telling = filter(_tells_apart, map(_first_values, raw.columns))
     digests = tuple(map(_digest, islice(telling, _COLUMNS)))
-    return digests or (_digest([len(table), *map(_first_values, table.columns)]),)
+    return digests or (_digest([len(raw), *map(_first_values, raw.columns)]),)
 
 
 def _digest(values: object) -> str:

@@ -14,7 +14,7 @@ from weka_bridge.data.preparing.column_options import ColumnOptions
 from weka_bridge.data.preparing.columns import Typer
 from weka_bridge.data.preparing.identifiers import identifier_kind, only_rises
 from weka_bridge.data.preparing.target import read_classes
-from weka_bridge.data.table import Column, Table
+from weka_bridge.data.raw import Column, RawData
 from weka_bridge.options import Preparation
 from weka_metrics.arrays import Floats, Ints
 from weka_metrics.errors import InputError
@@ -52,34 +52,34 @@ class Prepared:
         )
 
 
-def prepare(table: Table, asked: Preparation, group: str | int | None = None) -> Prepared:
+def prepare(raw: RawData, asked: Preparation, group: str | int | None = None) -> Prepared:
     """Choose, type and check the columns. A `group` column is set aside, not learned from."""
-    if not len(table):
-        raise InputError(f"{table.where} has no rows.")
-    options, notes = ColumnOptions.of(table, asked, group), list(table.notes)
+    if not len(raw):
+        raise InputError(f"{raw.where} has no rows.")
+    options, notes = ColumnOptions.of(raw, asked, group), list(raw.notes)
     preparation, forced, target = options.preparation, options.forced, options.target
-    whole = {c.name: replace(c, cells=c.cells[: preparation.first_rows]) for c in table.columns}
+    whole = {c.name: replace(c, cells=c.cells[: preparation.first_rows]) for c in raw.columns}
     used = [c for name, c in whole.items() if name == target or name not in options.left_out]
     others = [column for column in used if column.name != target]
-    if preparation.target is None and table.names_no_class:
-        raise InputError(f"{table.where} does not say which is its class. {other_class(used)}")
+    if preparation.target is None and raw.names_no_class:
+        raise InputError(f"{raw.where} does not say which is its class. {other_class(used)}")
     if preparation.target is None and not (preparation.bins or target in forced):
-        refuse_unlikely_class(whole[target], others, table.where)
+        refuse_unlikely_class(whole[target], others, raw.where)
     open_to_numbers = (c for c in used if forced.get(c.name, "numeric") == "numeric")
-    decimal = preparation.decimal or decimal_mark(table, open_to_numbers)
-    typer = Typer(table, preparation, decimal, notes)
+    decimal = preparation.decimal or decimal_mark(raw, open_to_numbers)
+    typer = Typer(raw, preparation, decimal, notes)
     classes = read_classes(typer, whole[target], forced.get(target), lambda: other_class(others))
     columns = []
     for column in used:
         if column.name == target:
             columns.append(classes.column)
             continue
-        _refuse_nested(column, table.where, alone=len(others) == 1)
+        _refuse_nested(column, raw.where, alone=len(others) == 1)
         typed = typer.typed(column, forced.get(column.name))
-        if column.name in options.kept or _is_useful(typed, table, notes):
+        if column.name in options.kept or _is_useful(typed, raw, notes):
             columns.append(typed)
 
-    data = assemble(table, columns, columns.index(classes.column))
+    data = assemble(raw, columns, columns.index(classes.column))
     rows = np.arange(len(data))
     if preparation.distinct:
         # Missing values must count as equal, which NaN does not.
@@ -87,15 +87,15 @@ def prepare(table: Table, asked: Preparation, group: str | int | None = None) ->
         rows = np.sort(first)
         notes.append(f"dropped {len(data) - len(rows)} rows that repeat an earlier one.")
         data = replace(data, values=data.values[rows], weights=data.weights[rows])
-    notes += _check_classes(data, table, others)
+    notes += _check_classes(data, raw, others)
     groups = None if options.group is None else _groups(typer, whole[options.group])[rows]
     return Prepared(
         data,
         rows,
         notes,
         preparation,
-        table.names,
-        table.has_names,
+        raw.names,
+        raw.has_names,
         groups,
         classes.edges,
         forced,
@@ -113,24 +113,24 @@ def _refuse_nested(column: Column, where: str, *, alone: bool) -> None:
         )
 
 
-def assemble(table: Table, columns: list[Column], class_index: int) -> Dataset:
+def assemble(raw: RawData, columns: list[Column], class_index: int) -> Dataset:
     """Typed columns as a data set, with the weights and the name that the table declares."""
     values = np.array([column.cells for column in columns]).T.copy()
     attributes = tuple(column.attribute for column in columns if column.attribute)
-    if (declared := table.declared) is None:
+    if (declared := raw.declared) is None:
         return Dataset(attributes, values, np.ones(len(values)), class_index)
     weights = declared.weights[: len(values)]
-    limits.check_weights(weights, lambda row: f"{table.where}, row {row + 1}")
+    limits.check_weights(weights, lambda row: f"{raw.where}, row {row + 1}")
     return Dataset(attributes, values, weights, class_index, declared.relation, declared.sparse)
 
 
-def _is_useful(column: Column, table: Table, notes: list[str]) -> bool:
+def _is_useful(column: Column, raw: RawData, notes: list[str]) -> bool:
     """Whether to learn from a column, with a note if it might mislead."""
-    name, kind = column.name, identifier_kind(column, has_names=table.has_names)
-    if table.declared is None and np.isnan(column.cells).all():
+    name, kind = column.name, identifier_kind(column, has_names=raw.has_names)
+    if raw.declared is None and np.isnan(column.cells).all():
         notes.append(f"left out '{name}', which is empty.")
         return False
-    if table.declared is None and kind:
+    if raw.declared is None and kind:
         notes.append(
             f"left out the {kind} '{name}'. To learn from it, use {pasted('--keep', name)}"
         )
@@ -140,7 +140,7 @@ def _is_useful(column: Column, table: Table, notes: list[str]) -> bool:
             f"the likely {kind or 'row counter'} '{name}' is learned from, and can give the class "
             f"away. To leave it out, use {pasted('--ignore', name)}"
         )
-    elif column.attribute and column.attribute.kind == "nominal" and table.declared is None:
+    elif column.attribute and column.attribute.kind == "nominal" and raw.declared is None:
         labels = column.attribute.labels
         quantities = len(labels) > 10 and all(re.match(r"-?\d*[.,]\d", label) for label in labels)
         if quantities or len(labels) > max(len(column.cells) / 2, 20):
@@ -152,8 +152,8 @@ def _is_useful(column: Column, table: Table, notes: list[str]) -> bool:
     return True
 
 
-def _check_classes(data: Dataset, table: Table, others: list[Column]) -> list[str]:
-    where = table.where
+def _check_classes(data: Dataset, raw: RawData, others: list[Column]) -> list[str]:
+    where = raw.where
     name, labels = data.target.name, data.target.labels
     limits.check(f"{where}: the class '{name}'", len(labels), limits.CLASSES, "labels")
     limits.check(where, len(labels) * len(data), limits.CELLS, "probabilities (rows × classes)")
@@ -162,7 +162,7 @@ def _check_classes(data: Dataset, table: Table, others: list[Column]) -> list[st
         if others:
             keep = pasted("--keep", others[0].name)
             cause = f" The others are empty or identifiers; to learn from one anyway, use {keep}"
-        elif len(table.columns) == 1 and "separator" in table.layout_options:
+        elif len(raw.columns) == 1 and "separator" in raw.layout_options:
             cause = " If its cells were not told apart, name the --separator."
         raise InputError(f"{where} has no column to learn from besides the class '{name}'.{cause}")
     counts = np.bincount(data.classes[data.classes != UNKNOWN], minlength=len(labels))
@@ -184,6 +184,6 @@ def _check_classes(data: Dataset, table: Table, others: list[Column]) -> list[st
 def _groups(typer: Typer, column: Column) -> Ints:
     cells = typer.labels(column).cells
     if np.isnan(cells).any():
-        place = typer.table.place(int(np.isnan(cells).argmax()), column.name)
+        place = typer.raw.place(int(np.isnan(cells).argmax()), column.name)
         raise InputError(f"{place}: the row has no group.")
     return cells.astype(np.int32)

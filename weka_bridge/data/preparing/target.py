@@ -11,7 +11,7 @@ from weka_bridge.advice import pasted, quoted
 from weka_bridge.data.dataset import Attribute, Kind
 from weka_bridge.data.numbers import GAP_MARKS, number
 from weka_bridge.data.preparing.columns import Typer, identity, without_slips
-from weka_bridge.data.table import Column, positions
+from weka_bridge.data.raw import Column, positions
 from weka_metrics.arrays import Floats
 from weka_metrics.errors import InputError, choose
 
@@ -32,7 +32,7 @@ def read_classes(
     typer: Typer, column: Column, forced: Kind | None, advice: Callable[[], str]
 ) -> Classes:
     """The column as classes. `advice` says what else may be the class, if this cannot."""
-    preparation, where, edges = typer.preparation, typer.table.where, None
+    preparation, where, edges = typer.preparation, typer.raw.where, None
     declared = column.attribute is not None and column.attribute.kind == "nominal"
     if preparation.bins:
         numbers = typer.typed(column, "numeric")
@@ -53,22 +53,22 @@ def read_classes(
 
 def _as_labels(typer: Typer, column: Column, nominal: bool, advice: Callable[[], str]) -> Column:
     if column.attribute and column.attribute.kind == "relational":
-        raise InputError(f"{typer.table.where}: relational data is not supported. {advice()}")
+        raise InputError(f"{typer.raw.where}: relational data is not supported. {advice()}")
     typed = typer.typed(column, "nominal" if nominal else None)
     assert typed.attribute is not None
     if typed.attribute.kind in ("nominal", "string"):
         if column.attribute is None and not nominal:
             typer.refuse_slips(typed, rarer_by=0)
-            refuse_possible_gaps(typed.attribute.labels, column.name, typer.table.where)
+            refuse_possible_gaps(typed.attribute.labels, column.name, typer.raw.where)
         return replace(typed, attribute=replace(typed.attribute, kind="nominal"))
     known = typed.cells[~np.isnan(typed.cells)]
     distinct = len(np.unique(known))
     many = distinct > max(_FEW_CLASSES, len(known) / 5) or 2 * distinct > len(known) >= 10
     quantity = (known % 1).any() or many
-    declared = column.attribute is not None and typer.table.declared is not None
+    declared = column.attribute is not None and typer.raw.declared is not None
     if quantity or typed.attribute.kind == "date" or declared:
         raise InputError(
-            f"{typer.table.where}: the class '{column.name}' is {typed.attribute.kind}, with "
+            f"{typer.raw.where}: the class '{column.name}' is {typed.attribute.kind}, with "
             f"{distinct} values, and this is a classification tool. {advice()} Or cut it into "
             "classes, as with --bins 3 for three, or take each value for a class with "
             f"{pasted('--nominal', column.name)}"

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from weka_bridge.data.raw import RawData
 from weka_bridge.data.reading.layout import Row, tabulate
-from weka_bridge.data.table import Table
 from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError
 from weka_plugins.formats.escaping import from_spreadsheet
@@ -20,11 +20,11 @@ _QUOTED = r'"[^"]*"'
 _AS_R_WRITES = re.compile(rf'(?:{_QUOTED}|[^"\w]|\d|[eE][-+]|NaN|NA|Inf|TRUE|FALSE)*+')
 
 
-def read_delimited(text: str, where: str, preparation: Preparation) -> Table:
+def read_delimited(text: str, where: str, preparation: Preparation) -> RawData:
     rows = delimited_rows(_without_rs_gaps(text), where, preparation.separator)
-    table = tabulate(where, rows, preparation)
-    table.layout_options = ("header", "skip_lines", "separator", "encoding")
-    return table
+    raw = tabulate(where, rows, preparation)
+    raw.layout_options = ("header", "skip_lines", "separator", "encoding")
+    return raw
 
 
 def _without_rs_gaps(text: str) -> str:
@@ -113,10 +113,10 @@ def _refuse_swallowed_rows(cells: list[str], separator: str, where: str) -> None
             raise InputError(f"{where}: a quote opens here and encloses {len(inner)} whole rows.")
 
 
-def unguarded(table: Table) -> Table:
+def unguarded(raw: RawData) -> RawData:
     """A table from one of our own CSV files, without the guards against spreadsheet formulas."""
-    for column in table.columns:
+    for column in raw.columns:
         if column.attribute is None:
             guarded = np.strings.startswith(column.cells, "'")
             column.cells[guarded] = [*map(from_spreadsheet, column.cells[guarded].tolist())]
-    return table
+    return raw

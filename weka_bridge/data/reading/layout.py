@@ -10,7 +10,7 @@ import numpy as np
 from weka_bridge import limits
 from weka_bridge.data.dates import looks_like_date
 from weka_bridge.data.numbers import means_no_number, mostly_numbers, number
-from weka_bridge.data.table import PADDING, TEXT, Column, Table, column_names
+from weka_bridge.data.raw import PADDING, TEXT, Column, RawData, column_names
 from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError
 
@@ -23,7 +23,7 @@ _MOST_TITLE_ROWS = 30
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|average):?", re.IGNORECASE)
 
 
-def tabulate(where: str, rows: Iterable[Row], preparation: Preparation) -> Table:
+def tabulate(where: str, rows: Iterable[Row], preparation: Preparation) -> RawData:
     """The table among the rows, without titles, empty rows or padding."""
     skipped = set(preparation.skip_lines)
     stream = (row for row in rows if row[0] not in skipped and "".join(row[1]).strip(PADDING))
@@ -61,7 +61,7 @@ def tabulate(where: str, rows: Iterable[Row], preparation: Preparation) -> Table
     used = [i for i, name in enumerate(names) if name or (cells[:, i] != "").any()]
     titled = column_names(names[i] for i in used)
     columns = [Column(name, cells[:, i]) for name, i in zip(titled, used, strict=True)]
-    return Table(where, columns, lines=lines, has_names=header, notes=notes)
+    return RawData(where, columns, lines=lines, has_names=header, notes=notes)
 
 
 def _is_units(cells: list[str], body: list[list[str]]) -> bool:

@@ -7,11 +7,11 @@ import pandas as pd
 
 from weka_bridge import limits
 from weka_bridge.data.dataset import Attribute
-from weka_bridge.data.table import PADDING, TEXT, Column, Table, column_names, spelled
+from weka_bridge.data.raw import PADDING, TEXT, Column, RawData, column_names, spelled
 from weka_metrics.errors import InputError
 
 
-def read_object(given: Any) -> Table:
+def read_object(given: Any) -> RawData:
     """The table in a DataFrame, an `(X, y)` pair or the wrapper's `Instances`."""
     if isinstance(given, pd.DataFrame):
         return read_frame(given, "the DataFrame")
@@ -21,25 +21,25 @@ def read_object(given: Any) -> Table:
         from weka_bridge.jvm.child.instances import to_dataset
 
         data = to_dataset(given.jobject)
-        table = Table.of("the Instances", data)
-        table.name = data.relation
-        return table
+        raw = RawData.of("the Instances", data)
+        raw.name = data.relation
+        return raw
     raise InputError(
         f"Cannot read data from {type(given).__name__}. Give a path, a name from the catalogue, "
         "a DataFrame, an (X, y) tuple, or a list of these."
     )
 
 
-def read_frame(frame: pd.DataFrame, where: str) -> Table:
+def read_frame(frame: pd.DataFrame, where: str) -> RawData:
     """Columns keep the types that pandas gave them; text is typed as it is in a file."""
     limits.check(where, frame.size, limits.CELLS, "cells")
     if frame.empty:
         raise InputError(f"{where} is empty.")
     names = column_names(map(str, frame.columns))
-    return Table(where, [_column(name, frame.iloc[:, i]) for i, name in enumerate(names)])
+    return RawData(where, [_column(name, frame.iloc[:, i]) for i, name in enumerate(names)])
 
 
-def _read_arrays(x: Any, y: Any) -> Table:
+def _read_arrays(x: Any, y: Any) -> RawData:
     if hasattr(x, "toarray"):
         limits.check("X", x.shape[0] * x.shape[1], limits.CELLS, "cells")
         x = x.toarray()
@@ -60,9 +60,9 @@ def _read_arrays(x: Any, y: Any) -> Table:
         if (name := labels.columns[0]) in x and x[name].equals(labels[name]):
             raise InputError(f"X still holds the class column '{name}'. Drop it from X.")
     sides = [side.reset_index(drop=True) for side in (frame, labels)]
-    table = read_frame(pd.concat(sides, axis=1), "(X, y)")
-    table.defaults = {"target": table.names[-1]}
-    return table
+    raw = read_frame(pd.concat(sides, axis=1), "(X, y)")
+    raw.defaults = {"target": raw.names[-1]}
+    return raw
 
 
 def _column(name: str, series: "pd.Series[Any]") -> Column:

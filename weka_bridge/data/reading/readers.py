@@ -4,42 +4,42 @@ import io
 from pathlib import Path
 
 from weka_bridge import limits
+from weka_bridge.data.raw import RawData
 from weka_bridge.data.reading import weka_formats
 from weka_bridge.data.reading.delimited import read_delimited
 from weka_bridge.data.reading.formats import format_of
 from weka_bridge.data.reading.text import decode, read_bytes, uncompressed_name
 from weka_bridge.data.reading.workbooks import read_workbook
-from weka_bridge.data.table import Table
 from weka_bridge.jvm.session import Session
 from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError
 
 
-def read_file(path: Path, preparation: Preparation, session: Session) -> Table:
+def read_file(path: Path, preparation: Preparation, session: Session) -> RawData:
     """The table in a file of any format."""
     content, where, encoding = read_bytes(path), str(path), preparation.encoding
     match format_of(path, content):
         case "text":
-            table = read_delimited(decode(content, where, encoding), where, preparation)
+            raw = read_delimited(decode(content, where, encoding), where, preparation)
         case "workbook":
-            table = read_workbook(content, where, preparation)
+            raw = read_workbook(content, where, preparation)
         case "parquet":
-            table = read_parquet(content, where)
+            raw = read_parquet(content, where)
         case "arff":
-            table = weka_formats.read_arff(content, where, session, encoding)
+            raw = weka_formats.read_arff(content, where, session, encoding)
         case "xrff":
-            table = weka_formats.read_xrff(content, where, session, encoding)
+            raw = weka_formats.read_xrff(content, where, session, encoding)
         case "json":
-            table = weka_formats.read_json(content, where, session, encoding)
+            raw = weka_formats.read_json(content, where, session, encoding)
         case "libsvm":
-            table = weka_formats.read_libsvm(content, where, session, encoding)
+            raw = weka_formats.read_libsvm(content, where, session, encoding)
         case "c45":
-            table = weka_formats.read_c45(path, session, encoding)
-    table.name = uncompressed_name(path).stem
-    return table
+            raw = weka_formats.read_c45(path, session, encoding)
+    raw.name = uncompressed_name(path).stem
+    return raw
 
 
-def read_parquet(content: bytes, where: str) -> Table:
+def read_parquet(content: bytes, where: str) -> RawData:
     import pyarrow
     import pyarrow.parquet
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from weka_bridge.data.dataset import Attribute, Dataset
+from weka_bridge.data.raw import TEXT, Column, RawData, spelled
 from weka_bridge.data.reading.text import decode, read_bytes, uncompressed_name
-from weka_bridge.data.table import TEXT, Column, Table, spelled
 from weka_bridge.jvm.session import Session
 from weka_bridge.storage.cache import Entry
 from weka_metrics.errors import InputError, choose
@@ -19,7 +19,7 @@ _KEEL_ROLES = re.compile(r"(?im)^[ \t]*@(in|out)puts?[ \t]+(.*?)[ \t]*$")
 _KEEL_RANGE = re.compile(r"(?im)^([ \t]*@attribute\s+\S+\s+(?:real|integer))[ \t]*\[.*\]")
 
 
-def read_arff(content: bytes, where: str, session: Session, encoding: str | None = None) -> Table:
+def read_arff(content: bytes, where: str, session: Session, encoding: str | None = None) -> RawData:
     """ARFF, and KEEL's dialect of it."""
 
     def load() -> Dataset:
@@ -33,48 +33,48 @@ def read_arff(content: bytes, where: str, session: Session, encoding: str | None
             raise InputError(f"{error}{_culprit(str(error), text)}") from None
         return data
 
-    table = _cached("arff", [content], where, session, encoding, load)
+    raw = _cached("arff", [content], where, session, encoding, load)
     head = _header(content[: 2**20].decode("utf-8", "replace").replace("\r", "\n"))
     roles: dict[str, list[str]] = {}
     for role, names in _KEEL_ROLES.findall(head):
         for name in filter(None, map(str.strip, names.split(","))):
-            known = choose(name, table.names, f"attribute in {where} named")
+            known = choose(name, raw.names, f"attribute in {where} named")
             roles.setdefault(role.lower(), []).append(known)
     if outputs := roles.get("out"):
-        inputs = roles.get("in", table.names)
-        unused = [name for name in table.names if name not in inputs or name in outputs]
-        table.defaults = {"target": outputs[0], "ignore": unused}
-    return table
+        inputs = roles.get("in", raw.names)
+        unused = [name for name in raw.names if name not in inputs or name in outputs]
+        raw.defaults = {"target": outputs[0], "ignore": unused}
+    return raw
 
 
-def read_xrff(content: bytes, where: str, session: Session, encoding: str | None) -> Table:
+def read_xrff(content: bytes, where: str, session: Session, encoding: str | None) -> RawData:
     if re.search(rb"<!ENTITY|<!DOCTYPE[^\[>]*\b(SYSTEM|PUBLIC)\b", content):
         raise InputError(f"{where} refers to other XML entities, which are not read. Remove them.")
     return _through("XRFFLoader", {"data.xrff": content}, where, session, encoding)
 
 
-def read_json(content: bytes, where: str, session: Session, encoding: str | None) -> Table:
+def read_json(content: bytes, where: str, session: Session, encoding: str | None) -> RawData:
     return _through("JSONLoader", {"data.json": content}, where, session, encoding)
 
 
-def read_libsvm(content: bytes, where: str, session: Session, encoding: str | None) -> Table:
+def read_libsvm(content: bytes, where: str, session: Session, encoding: str | None) -> RawData:
     """The format does not say whether its first number is a label, so that stays open."""
     # Weka's loader fails on comments, empty lines and scikit-learn's index 0.
     lines = (line.partition("#")[0] for line in _text(content, where, encoding).splitlines())
     text = "\n".join(filter(str.strip, lines))
     if from_zero := bool(re.search(r"\s0:", text)):
         text = re.sub(r"(\d+):", lambda index: f"{int(index[1]) + 1}:", text)
-    table = _through("LibSVMLoader", {"data.libsvm": text.encode()}, where, session, "utf-8")
-    for index, column in enumerate(table.columns[:-1] if from_zero else []):
+    raw = _through("LibSVMLoader", {"data.libsvm": text.encode()}, where, session, "utf-8")
+    for index, column in enumerate(raw.columns[:-1] if from_zero else []):
         name = f"att_{index}"  # The file's own index, by which a test set is matched.
-        table.columns[index] = Column(name, column.cells, Attribute(name, "numeric"))
-    last = table.columns[-1]
-    table.columns[-1] = Column(last.name, np.array([*map(spelled, last.cells.tolist())], TEXT))
-    table.omits_zeros = True
-    return table
+        raw.columns[index] = Column(name, column.cells, Attribute(name, "numeric"))
+    last = raw.columns[-1]
+    raw.columns[-1] = Column(last.name, np.array([*map(spelled, last.cells.tolist())], TEXT))
+    raw.omits_zeros = True
+    return raw
 
 
-def read_c45(path: Path, session: Session, encoding: str | None) -> Table:
+def read_c45(path: Path, session: Session, encoding: str | None) -> RawData:
     """A .names file, with the .data file beside it."""
     rows = uncompressed_name(path).with_suffix(".data")
     files = {"data.names": read_bytes(path), "data.data": read_bytes(rows)}
@@ -86,7 +86,7 @@ def read_c45(path: Path, session: Session, encoding: str | None) -> Table:
 
 def _through(
     loader: str, files: dict[str, bytes], where: str, session: Session, encoding: str | None
-) -> Table:
+) -> RawData:
     def load() -> Dataset:
         texts = {name: _text(content, where, encoding) for name, content in files.items()}
         data: Dataset = session.ask(f"Weka cannot read {where}", "load", loader, texts)
@@ -102,7 +102,7 @@ def _cached(
     session: Session,
     encoding: str | None,
     load: Callable[[], Dataset],
-) -> Table:
+) -> RawData:
     key = session.key(kind, [hashlib.sha256(each).hexdigest() for each in contents], encoding)
     if entry := session.cache.get(key):
         declared, *rest = entry.facts["header"]
@@ -117,9 +117,9 @@ def _cached(
         session.cache.put(key, Entry({"header": header}, numbers))
     if not data.attributes:
         raise InputError(f"{where} declares no attribute.")
-    table = Table.of(where, data)
-    table.layout_options = ("encoding",)
-    return table
+    raw = RawData.of(where, data)
+    raw.layout_options = ("encoding",)
+    return raw
 
 
 def _text(content: bytes, where: str, encoding: str | None) -> str:

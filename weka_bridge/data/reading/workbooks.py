@@ -7,16 +7,16 @@ from typing import IO
 
 from weka_bridge import limits
 from weka_bridge.advice import pasted
+from weka_bridge.data.raw import RawData, spelled
 from weka_bridge.data.reading.layout import tabulate
 from weka_bridge.data.reading.text import ARCHIVE_ERRORS
-from weka_bridge.data.table import Table, spelled
 from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError, choose
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s(?:[^>]*?\s)?r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
 
 
-def read_workbook(content: bytes, where: str, preparation: Preparation) -> Table:
+def read_workbook(content: bytes, where: str, preparation: Preparation) -> RawData:
     """The only sheet that holds a table, or the chosen one."""
     from python_calamine import CalamineError, CalamineWorkbook
 
@@ -40,9 +40,9 @@ def read_workbook(content: bytes, where: str, preparation: Preparation) -> Table
         last_row, last_column = sheet.end or (0, 0)
         limits.check(where, (last_row + 1) * (last_column + 1), limits.SHEET_CELLS, "cells")
     rows = sheets[0].to_python(skip_empty_area=False) if sheets else []
-    table = tabulate(where, enumerate(([*map(spelled, row)] for row in rows), 1), preparation)
-    table.layout_options = ("header", "skip_lines", "sheet")
-    return table
+    raw = tabulate(where, enumerate(([*map(spelled, row)] for row in rows), 1), preparation)
+    raw.layout_options = ("header", "skip_lines", "sheet")
+    return raw
 
 
 def _refuse_oversized(content: bytes, where: str) -> None:

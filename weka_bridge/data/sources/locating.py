@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from weka_bridge.data.raw import RawData
 from weka_bridge.data.reading.formats import SUFFIXES
 from weka_bridge.data.reading.readers import read_file
 from weka_bridge.data.reading.text import uncompressed_name
 from weka_bridge.data.reading.weka_formats import read_arff
-from weka_bridge.data.table import Table
 from weka_bridge.jvm.session import Session
 from weka_bridge.jvm.setup import weka_jars
 from weka_bridge.options import Preparation
@@ -53,7 +53,9 @@ def expand(given: Any, session: Session, *, fresh: bool = False) -> list[Any]:
     return files
 
 
-def read(source: Any, preparation: Preparation, session: Session, *, fresh: bool = False) -> Table:
+def read(
+    source: Any, preparation: Preparation, session: Session, *, fresh: bool = False
+) -> RawData:
     """The table of one source. `fresh` asks a catalogue again for what is already downloaded."""
     # Readers load on demand: pandas and the downloader take longer than a cached run.
     if not is_path(source):
@@ -68,9 +70,9 @@ def read(source: Any, preparation: Preparation, session: Session, *, fresh: bool
         return openml.read_openml(site[2], session, fresh=fresh)
     path = session.path(source)
     if source in BUILT_IN and not path.is_file():
-        table = read_arff(_built_in()[source], source, session)
-        table.name, table.layout_options = source, ()
-        return table
+        raw = read_arff(_built_in()[source], source, session)
+        raw.name, raw.layout_options = source, ()
+        return raw
     if not os.path.exists(path):  # noqa: PTH110
         raise InputError(f"There is no file or data set '{source}'. {_near(path)}")
     return read_file(path, preparation, session)

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from weka_bridge.data.raw import RawData
 from weka_bridge.data.reading.readers import read_parquet
 from weka_bridge.data.reading.weka_formats import read_arff
 from weka_bridge.data.sources.catalogues import described, set_roles
 from weka_bridge.data.sources.download import fetch, is_kept, json_object, web_address
-from weka_bridge.data.table import Table
 from weka_bridge.jvm.session import Session
 from weka_bridge.options import listed, several
 from weka_metrics.errors import InputError, Unavailable
@@ -24,11 +24,11 @@ def cc18(*, fresh: bool = False) -> list[str]:
     return [f"openml:{number}" for number in several(ids)]
 
 
-def read_openml(number: str, session: Session, *, fresh: bool = False) -> Table:
+def read_openml(number: str, session: Session, *, fresh: bool = False) -> RawData:
     """The set with this id, with the class and the left-out columns that OpenML gives it."""
     if not number.isdecimal():
         raise InputError(f"'openml:{number}' must be a data set's id, such as openml:61, or cc18.")
-    about, table = described(
+    about, raw = described(
         lambda anew: _description(number, fresh=fresh or anew),
         lambda about: _rows(number, about, session, fresh=fresh),
     )
@@ -36,11 +36,11 @@ def read_openml(number: str, session: Session, *, fresh: bool = False) -> Table:
         [str(each).strip("\"' ") for each in listed(about.get(key) or [])]
         for key in ("default_target_attribute", "row_id_attribute", "ignore_attribute")
     )
-    table.name = str(about.get("name") or table.where)
-    set_roles(table, targets, [name for names in left_out for name in names], "OpenML")
+    raw.name = str(about.get("name") or raw.where)
+    set_roles(raw, targets, [name for names in left_out for name in names], "OpenML")
     if (status := about.get("status", "active")) != "active":
-        table.notes.append(f"OpenML lists it as '{status}', so it may have known faults.")
-    return table
+        raw.notes.append(f"OpenML lists it as '{status}', so it may have known faults.")
+    return raw
 
 
 def _description(number: str, *, fresh: bool) -> Record:
@@ -52,7 +52,7 @@ def _description(number: str, *, fresh: bool) -> Record:
     return fetch(f"openml/{number}.json", [f"{API}/data/{number}"], read, fresh=fresh)
 
 
-def _rows(number: str, about: Record, session: Session, *, fresh: bool) -> Table:
+def _rows(number: str, about: Record, session: Session, *, fresh: bool) -> RawData:
     """From the ARFF file, which has a checksum, or else from the Parquet file."""
     where, parquet = f"openml:{number}", about.get("parquet_url")
     only_parquet = not about.get("url") or is_kept(f"openml/{number}.pq")

@@ -11,11 +11,11 @@ from typing import TypeVar
 
 import numpy as np
 
+from weka_bridge.data.raw import RawData, tidy
 from weka_bridge.data.reading.delimited import read_delimited
 from weka_bridge.data.reading.text import decode
 from weka_bridge.data.sources.catalogues import described, set_roles
 from weka_bridge.data.sources.download import fetch, json_object, members, web_address
-from weka_bridge.data.table import Table, tidy
 from weka_bridge.options import Preparation, pick
 from weka_metrics.errors import InputError, Unavailable, choose
 from weka_metrics.run import Record
@@ -30,7 +30,7 @@ def catalogue() -> dict[str, Record]:
     return tomllib.loads(Path(__file__).with_name("uci.toml").read_text("utf-8"))
 
 
-def read_uci(wanted: str, *, fresh: bool = False) -> Table:
+def read_uci(wanted: str, *, fresh: bool = False) -> RawData:
     """The set with this name or id."""
     by_id = {entry["zip"].partition("/")[0]: name for name, entry in catalogue().items()}
     if wanted.isdecimal() and wanted not in by_id:
@@ -65,19 +65,19 @@ def _fetch(
     )
 
 
-def _read_named(name: str, content: bytes) -> Table:
+def _read_named(name: str, content: bytes) -> RawData:
     entry, where = catalogue()[name], f"uci:{name}"
     defaults = entry.get("read", {})
     text = _AS_CSV.get(name, lambda plain: plain.decode("latin-1"))(content)
     layout = pick(Preparation, {"header": False, "separator": ","} | defaults)
-    table = read_delimited(text, where, layout)
-    if [len(table), len(table.columns)] != entry["shape"]:
-        raise InputError(f"it has shape {[len(table), len(table.columns)]}, not {entry['shape']}")
-    names = entry["columns"].split() if "columns" in entry else table.names
-    table.columns = [replace(c, name=n) for c, n in zip(table.columns, names, strict=True)]
-    table.name, table.defaults, table.has_names = name, defaults, True
-    table.layout_options = ()
-    return table
+    raw = read_delimited(text, where, layout)
+    if [len(raw), len(raw.columns)] != entry["shape"]:
+        raise InputError(f"it has shape {[len(raw), len(raw.columns)]}, not {entry['shape']}")
+    names = entry["columns"].split() if "columns" in entry else raw.names
+    raw.columns = [replace(c, name=n) for c, n in zip(raw.columns, names, strict=True)]
+    raw.name, raw.defaults, raw.has_names = name, defaults, True
+    raw.layout_options = ()
+    return raw
 
 
 def _rejoined_records(content: bytes) -> str:
@@ -109,10 +109,10 @@ _AS_CSV = {
 }
 
 
-def _read_by_id(number: str, *, fresh: bool) -> Table:
+def _read_by_id(number: str, *, fresh: bool) -> RawData:
     where, api = f"uci:{number}", [f"{SITE}/api/dataset?id={number}"]
 
-    def rows(about: Record) -> Table:
+    def rows(about: Record) -> RawData:
         if not about.get("data_url"):
             raise Unavailable(f"UCI has no standard CSV for {where}. Download and name the file.")
         layout = Preparation(header=True, separator=",")
@@ -123,21 +123,21 @@ def _read_by_id(number: str, *, fresh: bool) -> Table:
             fresh=fresh,
         )
 
-    about, table = described(
+    about, raw = described(
         lambda anew: _fetch(f"{number}/dataset.json", api, _description, fresh=fresh or anew), rows
     )
     listed = (each for each in about.get("variables") or [] if isinstance(each, dict))
     variables = {tidy(str(each.get("name"))): each for each in listed}
-    roles = {name: variables.get(name, {}).get("role") for name in table.names}
+    roles = {name: variables.get(name, {}).get("role") for name in raw.names}
     targets = [name for name in variables if roles.get(name) == "Target"]
     features = [name for name, role in roles.items() if role == "Feature"]
     labelled = [n for n in features if variables[n].get("type") in ("Categorical", "Binary")]
-    table.name = str(about.get("name") or where)
-    table.defaults = {"nominal": labelled, "missing": ["NaN"]}
+    raw.name = str(about.get("name") or where)
+    raw.defaults = {"nominal": labelled, "missing": ["NaN"]}
     # As in UCI's own client, only features are inputs. A list with none says nothing of the rest.
     others = [n for n, role in roles.items() if n not in features + targets and (role or features)]
-    set_roles(table, targets, others, "UCI")
-    return table
+    set_roles(raw, targets, others, "UCI")
+    return raw
 
 
 def _description(content: bytes) -> Record:

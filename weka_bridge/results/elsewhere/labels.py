@@ -5,7 +5,7 @@ import numpy as np
 from weka_bridge.advice import pasted, quoted
 from weka_bridge.data.numbers import ALWAYS_MISSING, means_no_number, number
 from weka_bridge.data.preparing.columns import identity, without_slips
-from weka_bridge.data.table import Column, tidy
+from weka_bridge.data.raw import Column, tidy
 from weka_metrics.arrays import Ints
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN

@@ -9,8 +9,8 @@ import numpy as np
 
 from weka_bridge import limits
 from weka_bridge.data.numbers import number
+from weka_bridge.data.raw import tidy
 from weka_bridge.data.reading.delimited import delimited_rows
-from weka_bridge.data.table import tidy
 from weka_bridge.results.elsewhere.entries import Entry
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import Predictions

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from weka_bridge import __version__
 from weka_bridge.data.preparing.columns import identity
-from weka_bridge.data.table import unique_names
+from weka_bridge.data.raw import unique_names
 from weka_bridge.results.elsewhere.entries import UNNAMED, Entry
 from weka_bridge.results.elsewhere.likeness import obstacle, share_weights_and_costs
 from weka_metrics.errors import InputError

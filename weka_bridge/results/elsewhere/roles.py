@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from weka_bridge.data.table import Column, Table
+from weka_bridge.data.raw import Column, RawData
 from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError
 from weka_plugins.tables.prediction_table import PROBABILITY_PREFIX
@@ -30,26 +30,26 @@ class Roles:
     """Those of `_OPTIONAL` that the table has."""
 
 
-def find_roles(table: Table, preparation: Preparation) -> Roles:
+def find_roles(raw: RawData, preparation: Preparation) -> Roles:
     """Columns are known by name. Any other is a classifier's answers."""
-    ignored = table.select(preparation.ignore)
-    rest = {column.name: column for column in table.columns if column.name not in ignored}
+    ignored = raw.select(preparation.ignore)
+    rest = {column.name: column for column in raw.columns if column.name not in ignored}
 
     def named(*names: str) -> list[str]:
         return [own for name in names for own in rest if own.casefold() == name]
 
-    candidates = [table.one(preparation.target)] if preparation.target else named(*_TRUTH)
+    candidates = [raw.one(preparation.target)] if preparation.target else named(*_TRUTH)
     if len(candidates) != 1 or candidates[0] not in rest:
         either = f", {' or '.join(candidates)}" * (len(candidates) > 1)
         raise InputError(
-            f"{table.where}: which column holds the true class{either}? Name it with --class. "
+            f"{raw.where}: which column holds the true class{either}? Name it with --class. "
             "A confusion matrix must be a square, with nothing but its labels around it."
         )
     truth = rest.pop(candidates[0])
-    if name := min(set(table.select(preparation.nominal)) - {truth.name}, default=None):
+    if name := min(set(raw.select(preparation.nominal)) - {truth.name}, default=None):
         raise InputError(f"--nominal has no use for '{name}': answers are always read as labels.")
-    if name := min(set(table.select(preparation.keep)) & set(ignored), default=None):
-        raise InputError(f"{table.where}: '{name}' cannot be both in --ignore and in --keep.")
+    if name := min(set(raw.select(preparation.keep)) & set(ignored), default=None):
+        raise InputError(f"{raw.where}: '{name}' cannot be both in --ignore and in --keep.")
     optional = {name.casefold(): rest.pop(name) for name in named(*_OPTIONAL)}
     ids = [rest.pop(name) for name in named(*_ROW_IDS, *_UNNAMED_INDEX)]
     true_labels = truth.factorized()[1]
@@ -61,7 +61,7 @@ def find_roles(table: Table, preparation: Preparation) -> Roles:
         probabilities[spelled.get(label.casefold(), label) if shouted else label] = rest.pop(name)
     if not rest or (len(rest) > 1 and ("classifier" in optional or probabilities)):
         raise InputError(
-            f"{table.where} needs {'one column' if rest else 'a column'} of predicted classes, "
+            f"{raw.where} needs {'one column' if rest else 'a column'} of predicted classes, "
             f"and has {', '.join(rest) or 'none'}. Leave others out with --ignore."
         )
     return Roles(truth, list(rest.values()), probabilities, next(iter(ids), None), optional)

@@ -12,7 +12,7 @@ from weka_bridge.data.dataset import Attribute
 from weka_bridge.data.numbers import decimal_mark
 from weka_bridge.data.preparing.columns import Typer
 from weka_bridge.data.preparing.target import refuse_possible_gaps
-from weka_bridge.data.table import Column, Table, tidy
+from weka_bridge.data.raw import Column, RawData, tidy
 from weka_bridge.options import Preparation
 from weka_bridge.results.elsewhere.entries import Entry
 from weka_bridge.results.elsewhere.labels import Labels
@@ -28,30 +28,30 @@ _VERSION_1_TESTS = ("mcnemar", "corrected_t", "5x2cv", "none")
 _SINGLE_ANSWER = ("predicted", "prediction", "y_pred")
 
 
-def read(table: Table, preparation: Preparation) -> Iterator[Entry]:
+def read(raw: RawData, preparation: Preparation) -> Iterator[Entry]:
     """An entry for each data set and classifier in the table."""
-    roles, n = find_roles(table, preparation), len(table)
+    roles, n = find_roles(raw, preparation), len(raw)
     counted = {name: roles.optional.get(name) for name in ("repeat", "fold", "weight", "n_train")}
     with_numbers = [*filter(None, counted.values()), *roles.probabilities.values()]
-    typer = Typer(table, preparation, preparation.decimal or decimal_mark(table, with_numbers))
+    typer = Typer(raw, preparation, preparation.decimal or decimal_mark(raw, with_numbers))
     repeat, fold, weight, n_train = (
         np.ones(n) if column is None else _numbers(typer, column) for column in counted.values()
     )
-    limits.check_weights(weight, lambda row: table.place(row, "weight"))
+    limits.check_weights(weight, lambda row: raw.place(row, "weight"))
     for name, numbers in (("repeat", repeat), ("fold", fold)):
         if np.isnan(numbers).any():
-            raise InputError(f"{table.place(int(np.isnan(numbers).argmax()), name)}: it is empty.")
+            raise InputError(f"{raw.place(int(np.isnan(numbers).argmax()), name)}: it is empty.")
     probabilities = {label: _numbers(typer, each) for label, each in roles.probabilities.items()}
     labels, kept = (
         Labels(list(probabilities), roles.truth, preparation.missing),
-        table.select(preparation.keep),
+        raw.select(preparation.keep),
     )
-    if roles.truth.attribute is None and roles.truth.name not in table.select(preparation.nominal):
-        refuse_possible_gaps(labels.names[len(probabilities) :], roles.truth.name, table.where)
+    if roles.truth.attribute is None and roles.truth.name not in raw.select(preparation.nominal):
+        refuse_possible_gaps(labels.names[len(probabilities) :], roles.truth.name, raw.where)
     answers = {
-        c.name: labels.predicted(c, table.where, trusted=c.name in kept) for c in roles.answers
+        c.name: labels.predicted(c, raw.where, trusted=c.name in kept) for c in roles.answers
     }
-    limits.check(table.where, len(labels.names), limits.CLASSES, "labels")
+    limits.check(raw.where, len(labels.names), limits.CLASSES, "labels")
     # A counter from 0 only says where a row stands in this table.
     ids = _row_ids(roles.ids) if roles.ids else np.arange(n)
     keyed = bool((ids != np.arange(n)).any()) or bool(roles.ids and roles.ids.name == "row")
@@ -66,7 +66,7 @@ def read(table: Table, preparation: Preparation) -> Iterator[Entry]:
             tested = tested_in_version_1(choose(test, _VERSION_1_TESTS, "test"), len(parts))
         for column, (predicted, notes) in answers.items():
             whole = Predictions(tuple(labels.names), labels.actual, predicted, ids, folds, weight)
-            repeats = [_part(whole, part, probabilities, keyed, table.where) for part in parts]
+            repeats = [_part(whole, part, probabilities, keyed, raw.where) for part in parts]
             if counted["n_train"] and not np.isnan(n_train[entries]).any():
                 repeats = [
                     replace(
@@ -77,8 +77,8 @@ def read(table: Table, preparation: Preparation) -> Iterator[Entry]:
                     )
                     for p, part in zip(repeats, parts, strict=True)
                 ]
-            name = classifier or (table.name if column.casefold() in _SINGLE_ANSWER else column)
-            yield Entry(name, repeats, dataset, table.name, keyed, notes, tested=tested)
+            name = classifier or (raw.name if column.casefold() in _SINGLE_ANSWER else column)
+            yield Entry(name, repeats, dataset, raw.name, keyed, notes, tested=tested)
 
 
 def _numbers(typer: Typer, column: Column) -> Floats:

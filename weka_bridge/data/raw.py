@@ -51,7 +51,7 @@ class Column:
 
 
 @dataclass(eq=False)
-class Table:
+class RawData:
     """Named columns of equal length."""
 
     where: str
