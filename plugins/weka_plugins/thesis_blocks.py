@@ -4,7 +4,15 @@ from weka_metrics import claims as judged
 from weka_metrics import thesis
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import METRICS
-from weka_plugins.formats.elements import Block, Heading, Paragraph, Table, fixed, listing, percent
+from weka_plugins.formats.elements import (
+    Element,
+    Heading,
+    Paragraph,
+    Table,
+    fixed,
+    listing,
+    percent,
+)
 from weka_plugins.tables import comparison
 
 _OUR_READING = (
@@ -13,20 +21,20 @@ _OUR_READING = (
 )
 
 
-def report(analysis: Analysis) -> list[Block]:
-    five, blocks = thesis.untuned(analysis), datasets(analysis)
+def report(analysis: Analysis) -> list[Element]:
+    five, elements = thesis.untuned(analysis), datasets(analysis)
     for problem in five.run.problems:
-        blocks += [comparison.heading(problem), *comparison.scores(five, problem)]
-        blocks += comparison.z_matrix(five, problem, confidence=True)
-    return blocks + conclusions(analysis)
+        elements += [comparison.heading(problem), *comparison.scores(five, problem)]
+        elements += comparison.z_matrix(five, problem, confidence=True)
+    return elements + conclusions(analysis)
 
 
-def conclusions(analysis: Analysis) -> list[Block]:
+def conclusions(analysis: Analysis) -> list[Element]:
     five = thesis.untuned(analysis)
     return [*rankings(five), *agreement(five), *printed(five), *claims(five), *tuning(analysis)]
 
 
-def datasets(analysis: Analysis) -> list[Block]:
+def datasets(analysis: Analysis) -> list[Element]:
     rows = [
         [
             p.name,
@@ -54,13 +62,13 @@ def _groups(analysis: Analysis) -> list[str]:
     return list(dict.fromkeys(problem.group for problem in analysis.run.problems))
 
 
-def rankings(analysis: Analysis) -> list[Block]:
+def rankings(analysis: Analysis) -> list[Element]:
     rows = [[group, _ranking(analysis, group)] for group in _groups(analysis)]
     caption = "Best first, by McNemar arrows won minus lost on the group's data sets in this run."
     return [Heading("Ranking per group"), Table(["Group", "Ranking"], rows, caption, slice(0))]
 
 
-def agreement(analysis: Analysis) -> list[Block]:
+def agreement(analysis: Analysis) -> list[Element]:
     metrics = thesis.CHECKED_AGAINST
     rows = [[r["dataset"], *(fixed(r[m], 2) for m in metrics)] for r in thesis.agreement(analysis)]
     caption = "Spearman's ρ between the McNemar ranking and each metric's: 1 is the same order."
@@ -68,26 +76,26 @@ def agreement(analysis: Analysis) -> list[Block]:
     return [Heading("Agreement of the rankings"), Table(header, rows, caption)]
 
 
-def printed(analysis: Analysis) -> list[Block]:
+def printed(analysis: Analysis) -> list[Element]:
     columns: dict[str, list[str]] = {}
     pairs: dict[str, None] = {}
     for r in thesis.printed_beside_ours(analysis):
         pairs[f"{r['a']} and {r['b']}"] = None
         theirs = fixed(r["printed_z"], 2) + "!" * r["impossible"]
         columns.setdefault(r["dataset"], []).append(f"{theirs} / {fixed(r['z'], 2):>5}")
-    blocks: list[Block] = [Heading("Printed z / our z")]
+    elements: list[Element] = [Heading("Printed z / our z")]
     for group in _groups(analysis):
         names = [name for name in columns if thesis.PRINTED[name][0] == group]
         rows = [list(row) for row in zip(pairs, *(columns[name] for name in names), strict=True)]
-        blocks.append(Table(["Pair", *names], rows))
+        elements.append(Table(["Pair", *names], rows))
     limit = (
         "! Impossible: on the thesis's n rows, z cannot pass (n − 1)/√n. The printed matrices "
         f"carry no names or arrows, so the order of the data sets is assumed. {_OUR_READING}"
     )
-    return [*blocks, Paragraph(limit)]
+    return [*elements, Paragraph(limit)]
 
 
-def claims(analysis: Analysis) -> list[Block]:
+def claims(analysis: Analysis) -> list[Element]:
     found = [
         Paragraph(
             f"Claim {r['number']}, {r['verdict'].upper()}: {r['claim']} Here {r['evidence']}."
@@ -98,7 +106,7 @@ def claims(analysis: Analysis) -> list[Block]:
     return [Heading("The eight claims"), *found, Paragraph(rules)]
 
 
-def tuning(analysis: Analysis) -> list[Block]:
+def tuning(analysis: Analysis) -> list[Element]:
     """Accuracy and ranking before and after tuning, if the run has tuned classifiers."""
     if thesis.TUNED[0] not in analysis.run.classifiers:
         return []
@@ -112,13 +120,13 @@ def tuning(analysis: Analysis) -> list[Block]:
         rows.append(
             [problem.name, *(" → ".join(accuracy.get(n, "?") for n in pair) for pair in both)]
         )
-    blocks: list[Block] = [
+    elements: list[Element] = [
         Heading("Does tuning change the ranking?"),
         Table(["Data set", *thesis.CLASSIFIERS], rows, "Accuracy with defaults → tuned."),
     ]
     for group in _groups(analysis):
         before, after = (_places(each, group) for each in (plain, tuned))
-        blocks.append(
+        elements.append(
             Paragraph(
                 f"On the {group} group the ranking {'stays' if before == after else 'changes'}. "
                 f"Defaults: {_ranking(plain, group)}. Tuned: {_ranking(tuned, group)}."
@@ -127,7 +135,7 @@ def tuning(analysis: Analysis) -> list[Block]:
     options = {c.classifier: c.model.options for _, c in tuned.run.cells()}
     grids = [[name, options[name].partition(" -- ")[0]] for name in thesis.TUNED if name in options]
     caption = "Each training fold is tuned by itself; the test fold is never seen."
-    return [*blocks, Table(["Classifier", "Grid"], grids, caption, slice(0))]
+    return [*elements, Table(["Classifier", "Grid"], grids, caption, slice(0))]
 
 
 def _places(analysis: Analysis, group: str) -> list[int]:

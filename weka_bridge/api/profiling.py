@@ -65,8 +65,8 @@ class Profile:
         """The curves as text, json, csv, markdown or latex."""
         run = self.result.run
         remarks = {"notes": run.notes, "failures": [asdict(failure) for failure in run.failures]}
-        blocks = profiles.curves(self.records, self.result.analysis)
-        return views.render_table(format, "profile", self.records, blocks, remarks)
+        elements = profiles.curves(self.records, self.result.analysis)
+        return views.render_table(format, "profile", self.records, elements, remarks)
 
     def __repr__(self) -> str:
         return self.render().rstrip()

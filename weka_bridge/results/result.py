@@ -19,7 +19,7 @@ from weka_metrics.inference import cautions
 from weka_metrics.run import Failure, Run
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.settings import Settings
-from weka_plugins.formats.elements import Block, Paragraph
+from weka_plugins.formats.elements import Element, Paragraph
 from weka_plugins.formats.rendering import as_text
 from weka_plugins.tables import prediction_table, views
 
@@ -212,7 +212,7 @@ class Result:
         outputs.check(target, self._inputs)
         return target
 
-    def _overview(self) -> list[Block]:
+    def _overview(self) -> list[Element]:
         readings = [Paragraph(f"{p.name}: {p.reading}") for p in self.run.problems]
         remarks = [*(f"Note: {note}" for note in self.notes), *map(str, self.failures)]
         return [*readings, *views.summary(self.analysis), *map(Paragraph, remarks)]

@@ -28,7 +28,7 @@ class Table:
         return column in range(len(self.header))[self.numeric or slice(1, None)]
 
 
-Block = Heading | Paragraph | Table
+Element = Heading | Paragraph | Table
 UNDEFINED = "?"
 
 

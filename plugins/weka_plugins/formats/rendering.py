@@ -1,45 +1,45 @@
-"""Blocks as text, Markdown or LaTeX."""
+"""Elements as text, Markdown or LaTeX."""
 
 import textwrap
 import unicodedata
 from collections.abc import Callable, Iterable
 
 from weka_plugins.formats import escaping
-from weka_plugins.formats.elements import Block, Heading, Paragraph, Table
+from weka_plugins.formats.elements import Element, Heading, Paragraph, Table
 
 _TEXT_WIDTH = 96
 
 
-def as_text(blocks: Iterable[Block]) -> str:
-    return _render(blocks, _text_heading, _wrapped, _text_table)
+def as_text(elements: Iterable[Element]) -> str:
+    return _render(elements, _text_heading, _wrapped, _text_table)
 
 
-def as_markdown(blocks: Iterable[Block]) -> str:
+def as_markdown(elements: Iterable[Element]) -> str:
     escape = escaping.for_markdown
-    return _render(blocks, lambda text: f"## {escape(text)}", escape, _markdown_table)
+    return _render(elements, lambda text: f"## {escape(text)}", escape, _markdown_table)
 
 
-def as_latex(blocks: Iterable[Block]) -> str:
+def as_latex(elements: Iterable[Element]) -> str:
     """A fragment to `\\input`, which needs no package."""
     escape = escaping.for_latex
-    return _render(blocks, lambda text: rf"\subsection*{{{escape(text)}}}", escape, _latex_table)
+    return _render(elements, lambda text: rf"\subsection*{{{escape(text)}}}", escape, _latex_table)
 
 
 def _render(
-    blocks: Iterable[Block],
+    elements: Iterable[Element],
     heading: Callable[[str], str],
     paragraph: Callable[[str], str],
     table: Callable[[Table], str],
 ) -> str:
     parts = []
-    for block in blocks:
-        match block:
+    for element in elements:
+        match element:
             case Heading(text):
                 parts.append(heading(text))
             case Paragraph(text):
                 parts.append(paragraph(text))
             case Table():
-                parts += [table(block), paragraph(block.caption)]
+                parts += [table(element), paragraph(element.caption)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

@@ -18,7 +18,7 @@ from weka_metrics.scores.entropy import Coordinates
 from weka_metrics.scores.registry import METRICS
 from weka_plugins import thesis_blocks
 from weka_plugins.formats.data_formats import as_json
-from weka_plugins.formats.elements import Block, fixed, listing, metric_value
+from weka_plugins.formats.elements import Element, fixed, listing, metric_value
 from weka_plugins.formats.escaping import printable
 from weka_plugins.tables import comparison, details, differences, views
 from weka_plugins.tables.verdict import verdict
@@ -90,10 +90,10 @@ def report_page(analysis: Analysis) -> str:
     )
 
 
-def fragment(blocks: Sequence[Block]) -> str:
-    """Blocks as a notebook's output, where dollar signs must not start mathematics."""
-    source = '{% from "blocks.html" import show %}{{ show(blocks) }}'
-    body = _TEMPLATES.from_string(source).render(blocks=blocks)
+def fragment(elements: Sequence[Element]) -> str:
+    """Elements as a notebook's output, where dollar signs must not start mathematics."""
+    source = '{% from "elements.html" import show %}{{ show(elements) }}'
+    body = _TEMPLATES.from_string(source).render(elements=elements)
     return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
 
 

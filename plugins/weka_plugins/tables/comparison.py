@@ -6,7 +6,7 @@ from weka_metrics.run import Evaluation, Problem, Record
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import METRICS
 from weka_plugins.formats.elements import (
-    Block,
+    Element,
     Heading,
     Paragraph,
     Table,
@@ -53,7 +53,7 @@ def footnotes(rows: list[list[str]]) -> str:
     return "".join(f" {mark} {meaning}" for mark, meaning in _MARKS.values() if mark in values)
 
 
-def scores(analysis: Analysis, problem: Problem) -> list[Block]:
+def scores(analysis: Analysis, problem: Problem) -> list[Element]:
     """The headline metrics, and those that the data or the options make relevant."""
     evaluations, settings = list(problem.evaluations.values()), analysis.settings_on(problem)
     if not evaluations:
@@ -86,7 +86,7 @@ def scores(analysis: Analysis, problem: Problem) -> list[Block]:
     return [Table(["Classifier", *columns], rows, caption + left_out(analysis, problem))]
 
 
-def z_matrix(analysis: Analysis, problem: Problem, *, confidence: bool = False) -> list[Block]:
+def z_matrix(analysis: Analysis, problem: Problem, *, confidence: bool = False) -> list[Element]:
     """McNemar's z for each pair, with an arrow to the one that has more rows right."""
     records = {(r["a"], r["b"]): r for r in pairs.mcnemar(analysis, problem)}
     if not records:

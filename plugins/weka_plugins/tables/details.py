@@ -9,7 +9,7 @@ from weka_metrics.scores.analysis import MODEL_SIZES, Analysis
 from weka_metrics.scores.registry import CLASS_VALUES, METRICS
 from weka_metrics.scores.statistics import Scores
 from weka_plugins.formats.elements import (
-    Block,
+    Element,
     Paragraph,
     Table,
     count,
@@ -23,7 +23,7 @@ from weka_plugins.tables.comparison import footnotes, left_out, pooling, shown
 from weka_plugins.tables.verdict import confidence
 
 
-def measures(analysis: Analysis, problem: Problem) -> list[Block]:
+def measures(analysis: Analysis, problem: Problem) -> list[Element]:
     """Every metric, one to a row."""
     settings, evaluations = analysis.settings_on(problem), problem.evaluations.values()
     for evaluation in evaluations:
@@ -48,7 +48,7 @@ def measures(analysis: Analysis, problem: Problem) -> list[Block]:
     return [Table(["Metric", *problem.evaluations], rows, caption)]
 
 
-def classes(analysis: Analysis, problem: Problem) -> list[Block]:
+def classes(analysis: Analysis, problem: Problem) -> list[Element]:
     rows = [
         [r["classifier"], f"({r['average']} average)" if r["average"] else r["label"]]
         + [fixed(r[name], 3) for name in CLASS_VALUES]
@@ -69,9 +69,9 @@ def classes(analysis: Analysis, problem: Problem) -> list[Block]:
     return [Table(header, rows, caption, slice(2, None))]
 
 
-def confusion(analysis: Analysis, problem: Problem) -> list[Block]:
+def confusion(analysis: Analysis, problem: Problem) -> list[Element]:
     """Each confusion matrix with its totals and recognition rates."""
-    tables: list[Block] = []
+    tables: list[Element] = []
     for name, evaluation in problem.evaluations.items():
         c = Scores(evaluation.repeats[0]).confusion
         sides = zip(problem.labels, c.matrix.tolist(), c.actual_totals, c.recall, strict=True)
@@ -87,7 +87,7 @@ def confusion(analysis: Analysis, problem: Problem) -> list[Block]:
     return tables
 
 
-def intervals(analysis: Analysis, problem: Problem) -> list[Block]:
+def intervals(analysis: Analysis, problem: Problem) -> list[Element]:
     found: dict[str, dict[str, str]] = {}
     for each in score_intervals(analysis, problem):
         value = shown(analysis, problem.evaluations[each.classifier], each.metric)
@@ -105,7 +105,7 @@ def intervals(analysis: Analysis, problem: Problem) -> list[Block]:
     return [Table(["Classifier", *next(iter(found.values()))], rows, caption)]
 
 
-def models(analysis: Analysis, problem: Problem) -> list[Block]:
+def models(analysis: Analysis, problem: Problem) -> list[Element]:
     rows = [
         [r["classifier"], fixed(r["train_seconds"]), fixed(r["test_seconds"])]
         + [count(r[size]).replace("?", "") for size in MODEL_SIZES]
@@ -126,7 +126,7 @@ def models(analysis: Analysis, problem: Problem) -> list[Block]:
     return [Table(header, rows, caption + left_out(analysis, problem), slice(1, 6))]
 
 
-def folds(analysis: Analysis, problem: Problem) -> list[Block]:
+def folds(analysis: Analysis, problem: Problem) -> list[Element]:
     metric = analysis.settings.metric
     title = METRICS[metric].title(weighted=not analysis.settings_on(problem).positive)
     rows = [
@@ -141,7 +141,7 @@ def folds(analysis: Analysis, problem: Problem) -> list[Block]:
     return [Table(header, rows, "Each split by itself." + left_out(analysis, problem))]
 
 
-def disagreements(analysis: Analysis, problem: Problem) -> list[Block]:
+def disagreements(analysis: Analysis, problem: Problem) -> list[Element]:
     """McNemar's 2×2 counts and confidence levels."""
     rows = [
         [r["a"], r["b"], *(str(r[n]) for n in ("n_ss", "n_sf", "n_fs", "n_ff")), fixed(r["z"], 2)]
@@ -154,7 +154,7 @@ def disagreements(analysis: Analysis, problem: Problem) -> list[Block]:
     return [Table(header, rows, caption, slice(2, None))] if rows else []
 
 
-def cochran(analysis: Analysis, problem: Problem) -> list[Block]:
+def cochran(analysis: Analysis, problem: Problem) -> list[Element]:
     rows = [
         [fixed(r["q"], 2), str(r["df"]), p_value(r["p"])] for r in pairs.cochran(analysis, problem)
     ]

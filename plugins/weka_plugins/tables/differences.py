@@ -5,7 +5,7 @@ from weka_metrics.run import Problem
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import METRICS
 from weka_plugins.formats.elements import (
-    Block,
+    Element,
     Paragraph,
     Table,
     amount,
@@ -18,12 +18,12 @@ from weka_plugins.formats.elements import (
 from weka_plugins.tables import verdict as words
 
 
-def answer(analysis: Analysis, problem: Problem) -> list[Block]:
+def answer(analysis: Analysis, problem: Problem) -> list[Element]:
     """The leader or the baseline against each of the others, then the verdict."""
     return [*differences(analysis, problem), Paragraph(words.verdict(analysis, problem))]
 
 
-def differences(analysis: Analysis, problem: Problem) -> list[Block]:
+def differences(analysis: Analysis, problem: Problem) -> list[Element]:
     found = verdicts(analysis, problem)
     if not any(each.tested for each in found):
         return []
@@ -40,7 +40,7 @@ def differences(analysis: Analysis, problem: Problem) -> list[Block]:
     return [Table(header, rows, caption)]
 
 
-def every_pair(analysis: Analysis, problem: Problem) -> list[Block]:
+def every_pair(analysis: Analysis, problem: Problem) -> list[Element]:
     found = verdicts(analysis, problem)
     sentence = Paragraph(words.verdict(analysis, problem))
     if not any(each.tested for each in found):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from weka_metrics.run import Record
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import METRICS
-from weka_plugins.formats.elements import Block, Heading, Table, fixed, metric_value
+from weka_plugins.formats.elements import Element, Heading, Table, fixed, metric_value
 
 
 def panels(metric: str) -> dict[str, tuple[str, str, str]]:
@@ -20,8 +20,8 @@ def panels(metric: str) -> dict[str, tuple[str, str, str]]:
     }
 
 
-def curves(records: Sequence[Record], analysis: Analysis) -> list[Block]:
-    blocks: list[Block] = []
+def curves(records: Sequence[Record], analysis: Analysis) -> list[Element]:
+    elements: list[Element] = []
     for title, (stress, column, meaning) in panels(analysis.settings.metric).items():
         own = {(r["classifier"], r["level"]): r for r in records if r["stress"] == stress}
         tops = {
@@ -40,8 +40,8 @@ def curves(records: Sequence[Record], analysis: Analysis) -> list[Block]:
         caption = f"{shows} by {meaning.lower()}; {analysis.run.problems[0].protocol}."
         if column not in METRICS and any(r["cached"] for r in own.values()):
             caption += " (c) Cached: measured in an earlier run."
-        blocks += [Heading(title), Table(["Classifier", *tops.values()], rows, caption)]
-    return blocks
+        elements += [Heading(title), Table(["Classifier", *tops.values()], rows, caption)]
+    return elements
 
 
 def _entry(record: Record | None, column: str) -> str:

@@ -10,7 +10,7 @@ from weka_metrics.run import Problem
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import METRICS
 from weka_plugins.formats.elements import (
-    Block,
+    Element,
     Heading,
     Paragraph,
     Table,
@@ -35,7 +35,7 @@ def metric_phrase(analysis: Analysis) -> str:
     return f"{metric.words} for the positive class{otherwise}"
 
 
-def by_dataset(analysis: Analysis) -> list[Block]:
+def by_dataset(analysis: Analysis) -> list[Element]:
     """The chosen metric in one table, with a row per data set."""
     metric, names = analysis.settings.metric, analysis.run.classifiers
     rows = [
@@ -55,7 +55,7 @@ def by_dataset(analysis: Analysis) -> list[Block]:
     ]
 
 
-def experimenter(analysis: Analysis) -> list[Block]:
+def experimenter(analysis: Analysis) -> list[Element]:
     """Mean ± standard deviation, with v and * against the baseline."""
     settings, run = analysis.settings, analysis.run
     metric, baseline = METRICS[settings.metric], settings.baseline or run.classifiers[0]
@@ -98,7 +98,7 @@ def experimenter(analysis: Analysis) -> list[Block]:
 
 def ranks(
     analysis: Analysis, problems: Sequence[Problem] | None = None, title: str = "Across data sets"
-) -> list[Block]:
+) -> list[Element]:
     """Mean ranks, Friedman's test and the pairwise tests."""
     standings, metric = across.standings(analysis, problems), analysis.settings.metric
     table = standings.table
@@ -125,7 +125,7 @@ def ranks(
     return [Heading(title), Table(header, rows, caption + left_out), *_tests(analysis, standings)]
 
 
-def _tests(analysis: Analysis, standings: across.Standings) -> list[Block]:
+def _tests(analysis: Analysis, standings: across.Standings) -> list[Element]:
     settings, n = analysis.settings, len(standings.table.problems)
     [friedman], found = standings.friedman, any(pair.better for pair in standings.posthoc)
     text = f"Friedman χ² = {friedman['chi_squared']:.2f}, p = {p_value(friedman['p'])}."

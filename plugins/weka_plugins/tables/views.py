@@ -1,4 +1,4 @@
-"""Every table by name, as records for programs and as blocks for people."""
+"""Every table by name, as records for programs and as elements for people."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, fields
@@ -16,7 +16,7 @@ from weka_metrics.scores.registry import METRICS
 from weka_plugins import thesis_blocks
 from weka_plugins.formats import rendering
 from weka_plugins.formats.data_formats import as_csv, as_json
-from weka_plugins.formats.elements import Block, Heading, Table
+from weka_plugins.formats.elements import Element, Heading, Table
 from weka_plugins.tables import comparison, details, differences, sweep
 from weka_plugins.tables.verdict import verdict
 
@@ -24,7 +24,7 @@ from weka_plugins.tables.verdict import verdict
 @dataclass(frozen=True)
 class View:
     records: Callable[[Analysis], list[Record]]
-    blocks: Callable[[Analysis], list[Block]]
+    elements: Callable[[Analysis], list[Element]]
     columns: tuple[str, ...] = ("dataset", "classifier")
     """The main columns, which even an empty table has."""
 
@@ -42,12 +42,12 @@ def _columns(row: Any) -> tuple[str, ...]:
 
 
 def _sections(
-    *parts: Callable[[Analysis, Problem], list[Block]],
-) -> Callable[[Analysis], list[Block]]:
+    *parts: Callable[[Analysis, Problem], list[Element]],
+) -> Callable[[Analysis], list[Element]]:
     return lambda analysis: [
-        block
+        element
         for problem in analysis.run.problems
-        for block in [
+        for element in [
             comparison.heading(problem),
             *(b for part in parts for b in part(analysis, problem)),
         ]
@@ -63,7 +63,7 @@ def _datasets(analysis: Analysis) -> list[Record]:
     ]
 
 
-def _dataset_blocks(analysis: Analysis) -> list[Block]:
+def _dataset_elements(analysis: Analysis) -> list[Element]:
     rows = [[p.name, p.reading, p.protocol] for p in analysis.run.problems]
     return [
         Heading("Data sets"),
@@ -105,7 +105,7 @@ VIEWS = {
     "ranks": View(lambda analysis: across.standings(analysis).ranks, sweep.ranks),
     "friedman": View(lambda analysis: across.standings(analysis).friedman, sweep.ranks),
     "posthoc": View(lambda analysis: _plain(across.standings(analysis).posthoc), sweep.ranks),
-    "datasets": View(_datasets, _dataset_blocks),
+    "datasets": View(_datasets, _dataset_elements),
     "printed": View(thesis.printed_beside_ours, thesis_blocks.printed),
     "agreement": View(thesis.agreement, thesis_blocks.agreement),
     "claims": View(claims.judge, thesis_blocks.claims),
@@ -126,20 +126,20 @@ def view(analysis: Analysis, name: str) -> View:
     return VIEWS[name]
 
 
-def overview(analysis: Analysis) -> list[Block]:
+def overview(analysis: Analysis) -> list[Element]:
     """What follows the single data sets: whatever tables over all of them apply."""
     problems = analysis.run.problems
-    blocks = sweep.by_dataset(analysis) if len(problems) > 1 else []
+    elements = sweep.by_dataset(analysis) if len(problems) > 1 else []
     if len(problems) > 1 and len(analysis.run.classifiers) > 1:
-        blocks += sweep.ranks(analysis)
+        elements += sweep.ranks(analysis)
     groups = dict.fromkeys(problem.group for problem in problems)
     for group in filter(None, groups if len(groups) > 1 else ()):
         members = [problem for problem in problems if problem.group == group]
-        blocks += sweep.ranks(analysis, members, f"Across the group {group}")
-    return blocks
+        elements += sweep.ranks(analysis, members, f"Across the group {group}")
+    return elements
 
 
-def summary(analysis: Analysis) -> list[Block]:
+def summary(analysis: Analysis) -> list[Element]:
     """The report that is shown when no table is named."""
     if thesis.is_thesis(analysis.run):
         return thesis_blocks.report(analysis)
@@ -164,19 +164,23 @@ def render(analysis: Analysis, format: str = "text", tables: Sequence[str] = ())
         return as_csv(only.records(analysis)) or ",".join(only.columns) + "\n"
     if format == "json":
         return as_json(_document(analysis, names)) + "\n"
-    makers = dict.fromkeys(view(analysis, name).blocks for name in names)
-    blocks = [block for make in makers for block in make(analysis)]
-    return _RENDERERS[format](blocks if names else summary(analysis))
+    makers = dict.fromkeys(view(analysis, name).elements for name in names)
+    elements = [element for make in makers for element in make(analysis)]
+    return _RENDERERS[format](elements if names else summary(analysis))
 
 
 def render_table(
-    format: str, name: str, records: list[Record], blocks: list[Block], more: Record | None = None
+    format: str,
+    name: str,
+    records: list[Record],
+    elements: list[Element],
+    more: Record | None = None,
 ) -> str:
     """A table that is not one of a run's views, in the same formats. `more` joins it in JSON."""
     format = choose(format, FORMATS, "format")
     if format == "json":
         return as_json({name: records} | (more or {})) + "\n"
-    return as_csv(records) if format == "csv" else _RENDERERS[format](blocks)
+    return as_csv(records) if format == "csv" else _RENDERERS[format](elements)
 
 
 def _document(analysis: Analysis, extra: list[str]) -> Record:
