@@ -170,7 +170,9 @@ def other_tests(analysis: Analysis, problem: Problem) -> dict[str, dict[str, flo
         own = (r for r in pairs.mcnemar(analysis, problem) if r["a"] == FIRST)
         found["McNemar"] = {r["b"]: r["p_exact"] for r in own}
     if design.kind == "resampled":
-        found["Experimenter"] = {e.classifier: e.p for e in experimenter.entries(analysis, problem)}
+        found["Experimenter"] = {
+            e.classifier: e.p for e in experimenter.split_scores(analysis, problem)
+        }
         found["capped t"] = capped_t(analysis, problem)
     return found
 

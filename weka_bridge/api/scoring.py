@@ -24,8 +24,8 @@ from weka_bridge.options import (
 )
 from weka_bridge.results import runfile
 from weka_bridge.results.elsewhere import matrices, tables, weka_output
-from weka_bridge.results.elsewhere.entries import Entry
 from weka_bridge.results.elsewhere.pairing import combine
+from weka_bridge.results.elsewhere.submissions import Submission
 from weka_bridge.results.result import Result, load, settings_from
 from weka_bridge.storage.outputs import recording_inputs
 from weka_metrics.errors import InputError
@@ -50,19 +50,19 @@ def score(predictions: Any, **options: Any) -> Result:
     else:
         many = isinstance(predictions, list | tuple) and not matrices.is_matrix(predictions)
         named = [("", source) for source in (predictions if many else [predictions])]
-    entries, reader = [], _Reader(preparation)
+    submissions, reader = [], _Reader(preparation)
     with recording_inputs() as files:
         for name, source in named:
             found = list(reader.read(source))
-            if name and len({entry.classifier for entry in found}) == 1:
-                for entry in found:
-                    entry.classifier = name
-            entries += found
-    if not entries:
+            if name and len({submission.classifier for submission in found}) == 1:
+                for submission in found:
+                    submission.classifier = name
+            submissions += found
+    if not submissions:
         raise InputError("There are no predictions to score.")
     if idle := {*chosen(preparation)} - {"header"} - reader.useful:
         raise InputError(f"{flag(min(idle))} has no use for these predictions. Leave it out.")
-    return Result(combine(entries, reader.runs), settings_from(options), files)
+    return Result(combine(submissions, reader.runs), settings_from(options), files)
 
 
 @dataclass
@@ -72,7 +72,7 @@ class _Reader:
     useful: set[str] = field(default_factory=set)
     """The reading options that some source has had a use for."""
 
-    def read(self, source: Any) -> Iterable[Entry]:
+    def read(self, source: Any) -> Iterable[Submission]:
         if isinstance(source, Result):
             return self._from_run(source.run)
         if locating.is_path(source):
@@ -90,10 +90,10 @@ class _Reader:
             source = source.rename_axis("").reset_index()
         return self._from_table(read_object(source))
 
-    def _from_run(self, run: Run) -> Iterator[Entry]:
+    def _from_run(self, run: Run) -> Iterator[Submission]:
         self.runs.append(run)
         for problem, evaluation in run.evaluations():
-            yield Entry(
+            yield Submission(
                 evaluation.classifier,
                 list(evaluation.repeats),
                 problem.name,
@@ -103,17 +103,17 @@ class _Reader:
                 resubstitution=list(evaluation.resubstitution),
             )
 
-    def _from_file(self, path: Path) -> Iterable[Entry]:
+    def _from_file(self, path: Path) -> Iterable[Submission]:
         if path.is_dir() or runfile.is_run(path):
             return self._from_run(load(path).run)
         content, name, where = read_bytes(path), uncompressed_name(path).stem, str(path)
         if format_of(path, content) == "text":
             self.useful.add("encoding")
             text = decode(content, where, self.preparation.encoding)
-            if entry := weka_output.read(text, name, where) or matrices.from_text(
+            if submission := weka_output.read(text, name, where) or matrices.from_text(
                 text, name, where
             ):
-                return [entry]
+                return [submission]
             raw = unguarded(read_delimited(text, where, self.preparation))
             raw.name = name
             return self._from_table(raw)
@@ -124,7 +124,7 @@ class _Reader:
         matrix = None if raw.declared else matrices.from_rows(rows, name, where)
         return [matrix] if matrix else self._from_table(raw)
 
-    def _from_table(self, raw: RawData) -> Iterator[Entry]:
+    def _from_table(self, raw: RawData) -> Iterator[Submission]:
         if not len(raw):
             raise InputError(f"{raw.where} has no rows.")
         self.useful.update({*SCORE_READING} - {*LAYOUT_OPTIONS}, raw.layout_options)

@@ -20,7 +20,7 @@ from weka_bridge.jvm.messages import Answer, Spec, Task, WekaError
 from weka_bridge.jvm.session import Session
 from weka_bridge.resampling.trials import Trial, undeclared_order
 from weka_bridge.storage import cache
-from weka_bridge.storage.cache import Entry
+from weka_bridge.storage.cache import Cached
 from weka_bridge.storage.spool import Spool
 from weka_metrics.run import Failure, Problem, Record, Run
 
@@ -116,7 +116,7 @@ class Sweep:
         """The largest data set first, one repeat at a time."""
         slow_first = sorted(self.specs.items(), key=lambda item: not _SLOW.search(item[1].scheme))
         identities = {name: self.session.identity(spec) for name, spec in slow_first}
-        for _, place, problem in sorted(self._queue, key=lambda entry: -entry[0]):
+        for _, place, problem in sorted(self._queue, key=lambda cached: -cached[0]):
             trial: Trial = self._waiting.get(place)
             rounds = chain(
                 [(-1, [trial.whole])] if trial.whole else [], enumerate(trial.design.repeats())
@@ -166,7 +166,7 @@ def outcomes(
             except WekaError as error:
                 return job, error
             facts = {name: getattr(answer, name) for name in _CACHED_FACTS}
-            session.cache.put(job.key, Entry(facts, answer.probabilities))
+            session.cache.put(job.key, Cached(facts, answer.probabilities))
             return job, answer
 
     with ExitStack() as stack:
@@ -174,9 +174,9 @@ def outcomes(
         for job in jobs:
             if job.collector.cause is not None:
                 advance()
-            elif entry := session.cache.get(job.key):
+            elif cached := session.cache.get(job.key):
                 advance()
-                yield job, Answer(entry.numbers, **entry.facts, cached=True)
+                yield job, Answer(cached.numbers, **cached.facts, cached=True)
             else:
                 executor = executor or stack.enter_context(closing(executor_for(session)))
                 future = executor.submit(job.trial.data, job.task, job.collector)

@@ -13,7 +13,7 @@ from weka_bridge.jvm.runner import runner_for
 from weka_bridge.jvm.setup import Setup
 from weka_bridge.options import Execution
 from weka_bridge.storage import cache
-from weka_bridge.storage.cache import Cache, Entry
+from weka_bridge.storage.cache import Cache, Cached
 from weka_bridge.storage.files import file_digest
 from weka_metrics.errors import InputError
 from weka_metrics.run import Record
@@ -59,24 +59,24 @@ class Session:
         names = sorted(set(re.findall(r"\$\{(.+?)\}", line)))
         variables = tuple((name, os.environ[name]) for name in names if name in os.environ)
         key = self.key("spec", typed, self.setup.fingerprint)
-        if not names and (entry := self.cache.get(key)):
-            known = Spec(**{name: _tuples(value) for name, value in entry.facts.items()})
+        if not names and (cached := self.cache.get(key)):
+            known = Spec(**{name: _tuples(value) for name, value in cached.facts.items()})
             if known.files == named_files(known.words, self.folder):
                 return known
         spec: Spec = self.ask(f"Bad classifier '{line}'", "check_spec", typed, variables)
         spec = replace(spec, files=named_files(spec.words, self.folder))
         if self.setup.extensions and any(_is_model(self.folder / word) for word, _ in spec.files):
             spec = replace(spec, extensions=(ALL_EXTENSIONS,))
-        self.cache.put(key, Entry(asdict(spec)))
+        self.cache.put(key, Cached(asdict(spec)))
         return spec
 
     def versions(self) -> Record:
         """What a run records of the software that made it."""
         key = self.key("version")
-        if not (entry := self.cache.get(key)):
-            entry = Entry({"weka": self.ask("Weka", "version")})
-            self.cache.put(key, entry)
-        return {"weka_bridge": __version__} | entry.facts | self.setup.versions
+        if not (cached := self.cache.get(key)):
+            cached = Cached({"weka": self.ask("Weka", "version")})
+            self.cache.put(key, cached)
+        return {"weka_bridge": __version__} | cached.facts | self.setup.versions
 
 
 def named_files(words: Sequence[str], folder: Path) -> tuple[tuple[str, str], ...]:

@@ -19,7 +19,7 @@ from weka_bridge.options import Preparation, Protocol, chosen, flag
 from weka_bridge.resampling.leaks import is_training_set, leak_note
 from weka_bridge.resampling.protocols import Design, designs
 from weka_bridge.resampling.splits import Split
-from weka_bridge.storage.cache import Entry
+from weka_bridge.storage.cache import Cached
 from weka_metrics.arrays import Floats, Ints
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN
@@ -150,16 +150,16 @@ def read_cost(file: str, classes: int, session: Session) -> tuple[Floats, str]:
     """A cost matrix, and how Weka prints it."""
     text = decode(read_bytes(session.path(file)), file)
     key = session.key("cost", text, classes)
-    if not (entry := session.cache.get(key)):
+    if not (cached := session.cache.get(key)):
         matrix, shown = session.ask(
             f"Weka cannot read the cost matrix {file}", "read_cost", text, classes
         )
-        session.cache.put(key, entry := Entry({"text": shown}, matrix))
-    if not np.isfinite(entry.numbers).all():
+        session.cache.put(key, cached := Cached({"text": shown}, matrix))
+    if not np.isfinite(cached.numbers).all():
         raise InputError(f"{file} holds a cost that is not a finite number.")
-    if len(entry.numbers) != classes:
-        raise InputError(f"{file} has costs for {len(entry.numbers)} classes, not {classes}.")
-    return entry.numbers, entry.facts["text"]
+    if len(cached.numbers) != classes:
+        raise InputError(f"{file} has costs for {len(cached.numbers)} classes, not {classes}.")
+    return cached.numbers, cached.facts["text"]
 
 
 def _for_test(preparation: Preparation) -> Preparation:

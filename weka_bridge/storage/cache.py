@@ -39,7 +39,7 @@ def key(*determinants: object) -> str:
     return hashlib.sha256(json.dumps([__version__, *determinants]).encode()).hexdigest()
 
 
-class Entry(NamedTuple):
+class Cached(NamedTuple):
     """Plain facts and one array of numbers."""
 
     facts: Record
@@ -53,7 +53,7 @@ class Cache:
         self._root = folder() / "results" if enabled else None
         self.trouble: str | None = None
 
-    def get(self, name: str) -> Entry | None:
+    def get(self, name: str) -> Cached | None:
         """The entry, unless it is absent or damaged."""
         if self._root is None:
             return None
@@ -67,13 +67,13 @@ class Cache:
             return None
         end = stored.index(b"\n", _CHECKSUM_BYTES)
         facts, shape = json.loads(stored[_CHECKSUM_BYTES:end])
-        return Entry(facts, np.frombuffer(stored, "<f8", offset=end + 1).reshape(shape).copy())
+        return Cached(facts, np.frombuffer(stored, "<f8", offset=end + 1).reshape(shape).copy())
 
-    def put(self, name: str, entry: Entry) -> None:
+    def put(self, name: str, cached: Cached) -> None:
         if self._root is None:
             return
-        head = json.dumps([entry.facts, entry.numbers.shape]).encode() + b"\n"
-        numbers = np.ascontiguousarray(entry.numbers, "<f8").data
+        head = json.dumps([cached.facts, cached.numbers.shape]).encode() + b"\n"
+        numbers = np.ascontiguousarray(cached.numbers, "<f8").data
         checksum = hashlib.sha256(name.encode() + head)
         checksum.update(numbers)
         try:

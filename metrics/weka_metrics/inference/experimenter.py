@@ -10,7 +10,7 @@ from weka_metrics.scores.analysis import Analysis
 
 
 @dataclass(frozen=True)
-class Entry:
+class SplitScores:
     """One classifier on one data set. As in Weka, splits with no defined score stay out."""
 
     dataset: str
@@ -27,8 +27,8 @@ class Entry:
     """`v` for a significantly higher value and `*` for a lower one."""
 
 
-def entries(analysis: Analysis, problem: Problem) -> list[Entry]:
-    """An entry for each classifier that finished."""
+def split_scores(analysis: Analysis, problem: Problem) -> list[SplitScores]:
+    """Those of each classifier that finished."""
     settings, found = analysis.settings, []
     metric, baseline = settings.metric, settings.baseline or analysis.run.classifiers[0]
     scores = {
@@ -49,7 +49,7 @@ def entries(analysis: Analysis, problem: Problem) -> list[Entry]:
             t, p = corrected_t(each - scores[baseline], ratio)
         values = each[~np.isnan(each)]
         found.append(
-            Entry(
+            SplitScores(
                 problem.name,
                 name,
                 metric,

@@ -63,22 +63,22 @@ def experimenter(analysis: Analysis) -> list[Element]:
     scale, digits = (100, 2) if metric.percent else (1, 4)
     tally: Counter[tuple[str, str | None]] = Counter()
 
-    def text(problem: Problem, entry: single_splits.Entry | None) -> str:
-        if entry is None:
+    def text(problem: Problem, scores: single_splits.SplitScores | None) -> str:
+        if scores is None:
             return "no result  "
-        if not math.isnan(entry.p):
-            tally[entry.classifier, entry.mark] += 1
-        flattered = analysis.flattered(problem.evaluations[entry.classifier], settings.metric)
-        mean, deviation = (fixed(scale * value, digits) for value in (entry.mean, entry.std))
-        share = f" ({entry.splits} of {entry.splits + entry.undefined_splits})"
-        share = share if entry.undefined_splits else ""
-        return f"{mean} ± {deviation}{share} {'†' if flattered else entry.mark or ' '}"
+        if not math.isnan(scores.p):
+            tally[scores.classifier, scores.mark] += 1
+        flattered = analysis.flattered(problem.evaluations[scores.classifier], settings.metric)
+        mean, deviation = (fixed(scale * value, digits) for value in (scores.mean, scores.std))
+        share = f" ({scores.splits} of {scores.splits + scores.undefined_splits})"
+        share = share if scores.undefined_splits else ""
+        return f"{mean} ± {deviation}{share} {'†' if flattered else scores.mark or ' '}"
 
     rows, some_undefined = [], False
     for problem in run.problems:
-        entries = {each.classifier: each for each in single_splits.entries(analysis, problem)}
-        rows.append([problem.name, *(text(problem, entries.get(name)) for name in names)])
-        some_undefined |= any(each.undefined_splits for each in entries.values())
+        found = {each.classifier: each for each in single_splits.split_scores(analysis, problem)}
+        rows.append([problem.name, *(text(problem, found.get(name)) for name in names)])
+        some_undefined |= any(each.undefined_splits for each in found.values())
     counts = ("/".join(str(tally[name, mark]) for mark in ("v", None, "*")) for name in names[1:])
     rows.append(["(v/ /*)", "", *(f"({each})  " for each in counts)])
     caption = (

@@ -101,7 +101,7 @@ VIEWS = {
     "models": View(_each(cell_records.models), _sections(details.models)),
     "folds": View(_each(cell_records.fold_scores), _sections(details.folds)),
     "by_dataset": View(_each(cell_records.scores), sweep.by_dataset),
-    "experimenter": View(_each(experimenter.entries), sweep.experimenter),
+    "experimenter": View(_each(experimenter.split_scores), sweep.experimenter),
     "ranks": View(lambda analysis: across.standings(analysis).ranks, sweep.ranks),
     "friedman": View(lambda analysis: across.standings(analysis).friedman, sweep.ranks),
     "posthoc": View(lambda analysis: _plain(across.standings(analysis).posthoc), sweep.ranks),

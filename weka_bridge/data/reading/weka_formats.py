@@ -12,7 +12,7 @@ from weka_bridge.data.dataset import Attribute, Dataset
 from weka_bridge.data.raw import TEXT, Column, RawData, spelled
 from weka_bridge.data.reading.text import decode, read_bytes, uncompressed_name
 from weka_bridge.jvm.session import Session
-from weka_bridge.storage.cache import Entry
+from weka_bridge.storage.cache import Cached
 from weka_metrics.errors import InputError, choose
 
 _KEEL_ROLES = re.compile(r"(?im)^[ \t]*@(in|out)puts?[ \t]+(.*?)[ \t]*$")
@@ -104,17 +104,17 @@ def _cached(
     load: Callable[[], Dataset],
 ) -> RawData:
     key = session.key(kind, [hashlib.sha256(each).hexdigest() for each in contents], encoding)
-    if entry := session.cache.get(key):
-        declared, *rest = entry.facts["header"]
+    if cached := session.cache.get(key):
+        declared, *rest = cached.facts["header"]
         attributes = tuple(
             Attribute(n, k, tuple(labels), *more) for n, k, labels, *more in declared
         )
-        data = Dataset(attributes, entry.numbers[:, :-1], entry.numbers[:, -1], *rest)
+        data = Dataset(attributes, cached.numbers[:, :-1], cached.numbers[:, -1], *rest)
     else:
         data = load()
         header = [[*map(astuple, data.attributes)], data.class_index, data.relation, data.sparse]
         numbers = np.column_stack([data.values, data.weights])
-        session.cache.put(key, Entry({"header": header}, numbers))
+        session.cache.put(key, Cached({"header": header}, numbers))
     if not data.attributes:
         raise InputError(f"{where} declares no attribute.")
     raw = RawData.of(where, data)

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from weka_bridge.results.elsewhere.entries import Entry
+from weka_bridge.results.elsewhere.submissions import Submission
 from weka_metrics.predictions import Predictions
 from weka_metrics.run import Problem, same_rows
 
 
-def obstacle(one: Entry, other: Entry, *, by_folds: bool) -> str | None:
+def obstacle(one: Submission, other: Submission, *, by_folds: bool) -> str | None:
     """How they are unlike, if they are. Without `by_folds`, one of them may not name its folds."""
     both = f"{one.classifier} and {other.classifier}"
     if one.repeats[0].tallied or other.repeats[0].tallied:
@@ -62,17 +62,21 @@ def _partition(p: Predictions) -> np.ndarray:
     return np.asarray(first[fold])
 
 
-def share_weights_and_costs(entries: list[Entry]) -> list[str]:
+def share_weights_and_costs(submissions: list[Submission]) -> list[str]:
     """Score paired predictions alike, where only some bring weights or costs. Return the notes."""
-    weighted = next((entry for entry in entries if entry.repeats[0].weighted), None)
-    cost = next((e.repeats[0].cost for e in entries if e.repeats[0].cost is not None), None)
+    weighted = next(
+        (submission for submission in submissions if submission.repeats[0].weighted), None
+    )
+    cost = next((e.repeats[0].cost for e in submissions if e.repeats[0].cost is not None), None)
     notes = []
-    for entry in entries:
-        if weighted and not entry.repeats[0].weighted:
-            notes.append(f"{entry.classifier} is scored with the weights of {weighted.classifier}.")
-            entry.repeats = [
+    for submission in submissions:
+        if weighted and not submission.repeats[0].weighted:
+            notes.append(
+                f"{submission.classifier} is scored with the weights of {weighted.classifier}."
+            )
+            submission.repeats = [
                 replace(own.in_row_order(), weight=model.in_row_order().weight)
-                for own, model in zip(entry.repeats, weighted.repeats, strict=True)
+                for own, model in zip(submission.repeats, weighted.repeats, strict=True)
             ]
-        entry.repeats = [replace(p, cost=cost) for p in entry.repeats]
+        submission.repeats = [replace(p, cost=cost) for p in submission.repeats]
     return notes

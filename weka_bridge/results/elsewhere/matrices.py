@@ -11,7 +11,7 @@ from weka_bridge import limits
 from weka_bridge.data.numbers import number
 from weka_bridge.data.raw import tidy
 from weka_bridge.data.reading.delimited import delimited_rows
-from weka_bridge.results.elsewhere.entries import Entry
+from weka_bridge.results.elsewhere.submissions import Submission
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import Predictions
 
@@ -31,26 +31,30 @@ def is_matrix(source: Any) -> bool:
     return isinstance(source, np.ndarray)
 
 
-def from_object(source: Any) -> Entry:
+def from_object(source: Any) -> Submission:
     if not hasattr(source, "columns"):
-        return _entry(source, None, "matrix", "The matrix")
+        return _submission(source, None, "matrix", "The matrix")
     cells, labels = source[source.index].to_numpy(), [*map(str, source.index)]
-    return _entry(cells, labels, "matrix", "The matrix", corner=str(source.index.name))
+    return _submission(cells, labels, "matrix", "The matrix", corner=str(source.index.name))
 
 
-def from_text(text: str, name: str, where: str) -> Entry | None:
+def from_text(text: str, name: str, where: str) -> Submission | None:
     """The matrix in a text, if that is what the text holds."""
     *before, last = text.split("<-- classified as")
     if not before:
         return from_rows((cells for _, cells in delimited_rows(text, where)), name, where)
     matches = takewhile(bool, map(_WEKA_ROW.fullmatch, last.strip("\r\n").splitlines()))
     rows = [row for row in matches if row]
-    entry = _entry([row[1].split() for row in rows], [row[2] for row in rows], name, where)
-    entry.notes += [f"{where} has {len(before)} matrices; the last is read."] * (len(before) > 1)
-    return entry
+    submission = _submission(
+        [row[1].split() for row in rows], [row[2] for row in rows], name, where
+    )
+    submission.notes += [f"{where} has {len(before)} matrices; the last is read."] * (
+        len(before) > 1
+    )
+    return submission
 
 
-def from_rows(rows: Iterable[Sequence[str]], name: str, where: str) -> Entry | None:
+def from_rows(rows: Iterable[Sequence[str]], name: str, where: str) -> Submission | None:
     """The matrix in rows of text: a square of numbers, bare or labelled along both sides."""
     filled = (_trimmed(cells) for cells in rows if "".join(cells).strip())
     top = next((row for row in filled if len(row) > 1), [])  # A lone cell is a title.
@@ -74,7 +78,7 @@ def from_rows(rows: Iterable[Sequence[str]], name: str, where: str) -> Entry | N
     ):
         raise InputError(f"{where}: '{grouped}' is ambiguous. Write counts without separators.")
     counts = [[number(cell) for cell in row] for row in cells]
-    return _entry(counts, sides if labelled else None, name, where, corner=top[0])
+    return _submission(counts, sides if labelled else None, name, where, corner=top[0])
 
 
 def _trimmed(cells: Sequence[str]) -> list[str]:
@@ -84,9 +88,9 @@ def _trimmed(cells: Sequence[str]) -> list[str]:
     return row
 
 
-def _entry(
+def _submission(
     cells: Any, labels: Sequence[str] | None, name: str, where: str, corner: str = ""
-) -> Entry:
+) -> Submission:
     try:
         matrix = np.array(cells, np.float64)
     except (TypeError, ValueError):
@@ -109,4 +113,4 @@ def _entry(
     if (matrix % 1).any():
         notes.append(f"{name} holds fractions. If they are rates, n and the class sizes are lost.")
     predictions = Predictions.from_confusion(names, matrix.T if by_prediction else matrix)
-    return Entry(name, [predictions], source=name, notes=notes)
+    return Submission(name, [predictions], source=name, notes=notes)

@@ -1,4 +1,4 @@
-"""From entries to a run: one list of classes per data set, and tests only where rows pair up."""
+"""From submissions to a run: one list of classes per data set, and tests only where rows pair up."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,8 +8,8 @@ from itertools import combinations
 from weka_bridge import __version__
 from weka_bridge.data.preparing.columns import identity
 from weka_bridge.data.raw import unique_names
-from weka_bridge.results.elsewhere.entries import UNNAMED, Entry
 from weka_bridge.results.elsewhere.likeness import obstacle, share_weights_and_costs
+from weka_bridge.results.elsewhere.submissions import UNNAMED, Submission
 from weka_metrics.errors import InputError
 from weka_metrics.inference.blocks import looks_grouped
 from weka_metrics.predictions import UNKNOWN
@@ -24,21 +24,23 @@ _PROTOCOLS: dict[Tested, str] = {
 }
 
 
-def combine(entries: list[Entry], runs: Sequence[Run]) -> Run:
-    """Entries that name no data set belong to the one that the others name.
+def combine(submissions: list[Submission], runs: Sequence[Run]) -> Run:
+    """Submissions that name no data set belong to the one that the others name.
 
-    `runs` are those that some entries come from, whose notes, failures and versions carry over.
+    `runs` are those that some submissions come from, whose notes, failures and versions carry over.
     """
-    named = list(dict.fromkeys(entry.dataset for entry in entries if entry.dataset))
-    if len(named) > 1 and not all(entry.dataset for entry in entries):
+    named = list(
+        dict.fromkeys(submission.dataset for submission in submissions if submission.dataset)
+    )
+    if len(named) > 1 and not all(submission.dataset for submission in submissions):
         raise InputError(
             f"Some predictions name no data set. Add a 'dataset' column: {', '.join(named)}."
         )
-    one_source = len({entry.source for entry in entries}) == 1
-    default = named[0] if named else entries[0].source if one_source else "data"
+    one_source = len({submission.source for submission in submissions}) == 1
+    default = named[0] if named else submissions[0].source if one_source else "data"
     by_dataset = defaultdict(list)
-    for entry in entries:
-        by_dataset[entry.dataset or default].append(entry)
+    for submission in submissions:
+        by_dataset[submission.dataset or default].append(submission)
     notes = [*dict.fromkeys(note for each in runs for note in each.notes)]
     failures = [*dict.fromkeys(failure for each in runs for failure in each.failures)]
     provenance = {"versions": {"weka_bridge": __version__}, "joined": [r.provenance for r in runs]}
@@ -54,20 +56,22 @@ def combine(entries: list[Entry], runs: Sequence[Run]) -> Run:
     return run
 
 
-def _problem(name: str, entries: list[Entry]) -> tuple[Problem, list[str]]:
-    own_labels = [{*map(identity, entry.repeats[0].labels)} for entry in entries]
-    for entry, own in zip(entries, own_labels, strict=True):
+def _problem(name: str, submissions: list[Submission]) -> tuple[Problem, list[str]]:
+    own_labels = [{*map(identity, submission.repeats[0].labels)} for submission in submissions]
+    for submission, own in zip(submissions, own_labels, strict=True):
         if own.isdisjoint(own_labels[0]):
             raise InputError(
-                f"{entries[0].classifier} and {entry.classifier} share no class label. Spell the "
+                f"{submissions[0].classifier} and {submission.classifier} share no class label. Spell the "
                 "classes alike, or score them separately."
             )
-    labels = _share_labels(entries)
+    labels = _share_labels(submissions)
     if len(labels) < 2:
         raise InputError(f"{name} has fewer than two classes, so there is nothing to score.")
-    first, notes = entries[0], [note for entry in entries for note in entry.notes]
-    ours = next((entry.problem for entry in entries if entry.problem), None)
-    tested: Tested = next((entry.tested for entry in entries if entry.tested != "rows"), "rows")
+    first, notes = submissions[0], [note for submission in submissions for note in submission.notes]
+    ours = next((submission.problem for submission in submissions if submission.problem), None)
+    tested: Tested = next(
+        (submission.tested for submission in submissions if submission.tested != "rows"), "rows"
+    )
     if tested == "rows" and not ours and looks_grouped(first.repeats):
         tested = "groups"
         notes.append("the same rows share a fold in every repeat, so they are taken for groups.")
@@ -75,22 +79,24 @@ def _problem(name: str, entries: list[Entry]) -> tuple[Problem, list[str]]:
     if any(len(own) < len(labels) for own in own_labels):
         notes.append(f"the sources list different classes. All are scored with k = {len(labels)}.")
     by_folds = tested == "groups" or len(first.repeats) > 1
-    obstacles = (obstacle(*pair, by_folds=by_folds) for pair in _pairs(entries))
+    obstacles = (obstacle(*pair, by_folds=by_folds) for pair in _pairs(submissions))
     unlike = next(filter(None, obstacles), "their rows differ" if tested == "unpaired" else None)
     if unlike:
         tested, protocol = "unpaired", _PROTOCOLS["unpaired"]
         notes.append(f"McNemar is refused, and so is any test, since {unlike}.")
     else:
-        notes += share_weights_and_costs(entries)
-        if len({entry.source for entry in entries}) > 1 and not all(e.has_row_ids for e in entries):
+        notes += share_weights_and_costs(submissions)
+        if len({submission.source for submission in submissions}) > 1 and not all(
+            e.has_row_ids for e in submissions
+        ):
             notes.append(
                 "some files have no row ids, so line n of each is taken to be the same row. Their "
                 "true classes agree with that, but only the same data, seed and folds make it so."
             )
-    names = unique_names(entry.classifier for entry in entries)
+    names = unique_names(submission.classifier for submission in submissions)
     evaluations = {
-        n: Evaluation(n, entry.repeats, entry.model, entry.resubstitution)
-        for n, entry in zip(names, entries, strict=True)
+        n: Evaluation(n, submission.repeats, submission.model, submission.resubstitution)
+        for n, submission in zip(names, submissions, strict=True)
     }
     scored = first.repeats[0].count(first.repeats[0].actual != UNKNOWN)
     reading = (
@@ -102,14 +108,16 @@ def _problem(name: str, entries: list[Entry]) -> tuple[Problem, list[str]]:
     ), notes
 
 
-def _pairs(entries: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
+def _pairs(submissions: list[Submission]) -> Iterator[tuple[Submission, Submission]]:
     """All but those within one run, whose first stands for the rest."""
-    return combinations({entry.problem or entry: entry for entry in entries}.values(), 2)
+    return combinations(
+        {submission.problem or submission: submission for submission in submissions}.values(), 2
+    )
 
 
-def _share_labels(entries: list[Entry]) -> tuple[str, ...]:
-    """Give all entries one list of classes, and return it."""
-    lists = [p.labels for entry in entries for p in entry.repeats]
+def _share_labels(submissions: list[Submission]) -> tuple[str, ...]:
+    """Give all submissions one list of classes, and return it."""
+    lists = [p.labels for submission in submissions for p in submission.repeats]
     # A class that one of Weka's lists never names may be named in another, at the same index.
     real = {
         UNNAMED.format(index): label
@@ -124,9 +132,9 @@ def _share_labels(entries: list[Entry]) -> tuple[str, ...]:
         return shared if len(set(shared)) == len(labels) else labels
 
     union = tuple(dict.fromkeys(label for labels in lists for label in respelled(labels)))
-    for entry in entries:
-        entry.repeats, entry.resubstitution = (
+    for submission in submissions:
+        submission.repeats, submission.resubstitution = (
             [replace(p, labels=respelled(p.labels)).with_labels(union) for p in each]
-            for each in (entry.repeats, entry.resubstitution)
+            for each in (submission.repeats, submission.resubstitution)
         )
     return union

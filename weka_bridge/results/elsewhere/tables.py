@@ -14,9 +14,9 @@ from weka_bridge.data.preparing.columns import Typer
 from weka_bridge.data.preparing.target import refuse_possible_gaps
 from weka_bridge.data.raw import Column, RawData, tidy
 from weka_bridge.options import Preparation
-from weka_bridge.results.elsewhere.entries import Entry
 from weka_bridge.results.elsewhere.labels import Labels
 from weka_bridge.results.elsewhere.roles import find_roles
+from weka_bridge.results.elsewhere.submissions import Submission
 from weka_bridge.results.runfile import tested_in_version_1
 from weka_metrics.arrays import Floats, Ints
 from weka_metrics.errors import InputError, choose
@@ -28,8 +28,8 @@ _VERSION_1_TESTS = ("mcnemar", "corrected_t", "5x2cv", "none")
 _SINGLE_ANSWER = ("predicted", "prediction", "y_pred")
 
 
-def read(raw: RawData, preparation: Preparation) -> Iterator[Entry]:
-    """An entry for each data set and classifier in the table."""
+def read(raw: RawData, preparation: Preparation) -> Iterator[Submission]:
+    """A submission for each data set and classifier in the table."""
     roles, n = find_roles(raw, preparation), len(raw)
     counted = {name: roles.optional.get(name) for name in ("repeat", "fold", "weight", "n_train")}
     with_numbers = [*filter(None, counted.values()), *roles.probabilities.values()]
@@ -78,7 +78,7 @@ def read(raw: RawData, preparation: Preparation) -> Iterator[Entry]:
                     for p, part in zip(repeats, parts, strict=True)
                 ]
             name = classifier or (raw.name if column.casefold() in _SINGLE_ANSWER else column)
-            yield Entry(name, repeats, dataset, raw.name, keyed, notes, tested=tested)
+            yield Submission(name, repeats, dataset, raw.name, keyed, notes, tested=tested)
 
 
 def _numbers(typer: Typer, column: Column) -> Floats:

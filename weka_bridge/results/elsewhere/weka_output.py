@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from weka_bridge import limits
-from weka_bridge.results.elsewhere.entries import UNNAMED, Entry
+from weka_bridge.results.elsewhere.submissions import UNNAMED, Submission
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN, Predictions
 
@@ -15,7 +15,7 @@ _CLASS = r"(?:\d+:\?|\?|(?P<{0}>[1-9]\d{{0,3}}):(?P<{0}_label>.*?))"
 _ANSWERS = (_CLASS.format("actual"), _CLASS.format("predicted"))
 
 
-def read(text: str, name: str, where: str) -> Entry | None:
+def read(text: str, name: str, where: str) -> Submission | None:
     """The predictions in a text, if it has Weka's header line."""
     text = re.sub(r"\r\n?", "\n", text)
     headers = list(_HEADER.finditer(text))
@@ -54,16 +54,16 @@ def read(text: str, name: str, where: str) -> Entry | None:
     distributions = (
         [_numbers(row["chances"])[:classes] for row in found] if "distribution" in header[0] else []
     )
-    return _entry(found, distributions, name, where)
+    return _submission(found, distributions, name, where)
 
 
 def _numbers(chances: str) -> list[float]:
     return [] if chances == "?" else [float(each) for each in re.findall(r"\d*\.?\d+", chances)]
 
 
-def _entry(
+def _submission(
     rows: list[re.Match[str]], distributions: list[list[float]], name: str, where: str
-) -> Entry:
+) -> Submission:
     names: dict[int, str] = {}
     for side in ("actual", "predicted"):
         quoted = side == "actual"
@@ -92,7 +92,7 @@ def _entry(
         note = f"{name} has probabilities as Weka rounded them, so RMSE and curve areas can differ."
         given = np.array([each or [0.0] * k for each in distributions])
         predictions = replace(predictions, probabilities=given)
-    return Entry(name, [predictions], source=name, has_row_ids=False, notes=[note])
+    return Submission(name, [predictions], source=name, has_row_ids=False, notes=[note])
 
 
 def _unquoted(label: str) -> str:

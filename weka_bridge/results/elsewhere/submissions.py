@@ -10,7 +10,7 @@ UNNAMED = "unnamed class {}"
 
 
 @dataclass(eq=False)
-class Entry:
+class Submission:
     """One classifier's predictions on one data set, with that source's own labels."""
 
     classifier: str
