@@ -71,7 +71,7 @@ def test_versions_of_the_same_rows_count_once(tmp_path):
 def test_public_data_sets_are_not_taken_for_versions_of_each_other(shared, mirror):
     files = [file for file in (shared / "data" / "arff").glob("*.arff") if file.stem != "letter"]
     result = wb.compare([*files, "uci:ecoli", "uci:ionosphere"], ["ZeroR", "ZeroR"], folds=2)
-    assert across.standings(result.analysis).table.left_out == [
+    assert across.standings(result.analysis).matrix.left_out == [
         f"{name} (2) (the same rows as {name})"
         for name in (file.stem for file in files)
         if name in ("ecoli", "ionosphere")

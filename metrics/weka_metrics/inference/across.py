@@ -10,7 +10,7 @@ import numpy as np
 from weka_metrics.arrays import Floats
 from weka_metrics.inference import pairs, ranking
 from weka_metrics.inference.bayesian import SignedRankPosterior
-from weka_metrics.inference.score_table import ScoreTable
+from weka_metrics.inference.score_matrix import ScoreMatrix
 from weka_metrics.inference.significance import chi_squared_p, holm
 from weka_metrics.inference.verdicts import verdicts
 from weka_metrics.run import Problem, Record
@@ -42,7 +42,7 @@ class Posthoc:
 class Standings:
     """The ranking over several data sets, and the tests of it."""
 
-    table: ScoreTable
+    matrix: ScoreMatrix
     ranks: list[Record] = field(default_factory=list)
     """Best first. Empty with fewer than two data sets or classifiers."""
     friedman: list[Record] = field(default_factory=list)
@@ -60,18 +60,18 @@ def standings(analysis: Analysis, problems: Sequence[Problem] | None = None) -> 
 
 @once
 def _standings(analysis: Analysis, problems: tuple[Problem, ...]) -> Standings:
-    settings, table = analysis.settings, ScoreTable.of(analysis, problems)
-    names, n, k = table.classifiers, len(table.problems), len(table.classifiers)
+    settings, matrix = analysis.settings, ScoreMatrix.of(analysis, problems)
+    names, n, k = matrix.classifiers, len(matrix.problems), len(matrix.classifiers)
     if n < 2 or k < 2:
-        return Standings(table)
-    merit = METRICS[settings.metric].sign * table.scores
+        return Standings(matrix)
+    merit = METRICS[settings.metric].sign * matrix.scores
     rank_table = np.array([ranking.ranks(np.where(np.isnan(row), np.inf, -row)) for row in merit])
-    mean_ranks, tally = rank_table.mean(axis=0), _wins_and_losses(analysis, table)
+    mean_ranks, tally = rank_table.mean(axis=0), _wins_and_losses(analysis, matrix)
     ranks = [
         {"classifier": names[i], "mean_rank": float(mean_ranks[i])}
-        | {"mean": float(table.scores[:, i].mean())}
+        | {"mean": float(matrix.scores[:, i].mean())}
         | {outcome: tally[names[i], outcome] for outcome in OUTCOMES}
-        | {"metric": settings.metric, "unscored": int(np.isnan(table.scores[:, i]).sum())}
+        | {"metric": settings.metric, "unscored": int(np.isnan(matrix.scores[:, i]).sum())}
         for i in np.argsort(mean_ranks, kind="stable")
     ]
     statistic, p = ranking.friedman(rank_table)
@@ -85,7 +85,7 @@ def _standings(analysis: Analysis, problems: tuple[Problem, ...]) -> Standings:
     else:
         can_reject = n >= ranking.wilcoxon_needs(len(chosen), settings.alpha)
     posthoc = _posthoc(analysis, names, chosen, merit, mean_ranks)
-    return Standings(table, ranks, [friedman], posthoc, baseline, can_reject)
+    return Standings(matrix, ranks, [friedman], posthoc, baseline, can_reject)
 
 
 def _involves(pair: tuple[int, int], baseline: str | None, names: list[str]) -> bool:
@@ -95,11 +95,11 @@ def _involves(pair: tuple[int, int], baseline: str | None, names: list[str]) -> 
 OUTCOMES = ("wins", "losses", "mcnemar_wins", "mcnemar_losses")
 
 
-def _wins_and_losses(analysis: Analysis, table: ScoreTable) -> Counter[tuple[str, str]]:
+def _wins_and_losses(analysis: Analysis, matrix: ScoreMatrix) -> Counter[tuple[str, str]]:
     """By classifier and outcome: significant verdicts, and McNemar arrows of any strength."""
-    tally = arrows(analysis, table.problems, table.classifiers)
-    for verdict in (each for problem in table.problems for each in verdicts(analysis, problem)):
-        if verdict.better and verdict.worse and {verdict.a, verdict.b} <= {*table.classifiers}:
+    tally = arrows(analysis, matrix.problems, matrix.classifiers)
+    for verdict in (each for problem in matrix.problems for each in verdicts(analysis, problem)):
+        if verdict.better and verdict.worse and {verdict.a, verdict.b} <= {*matrix.classifiers}:
             tally.update([(verdict.better, "wins"), (verdict.worse, "losses")])
     return tally
 

@@ -52,7 +52,7 @@ def critical_difference(analysis: Analysis) -> Figure:
     axes.set(xlim=(1, k), ylim=(top + half - 0.4, 0), yticks=[], xticks=ticks)
     axes.xaxis.tick_top()
     axes.spines[["left", "right", "bottom"]].set_visible(False)
-    datasets, with_ruler = len(standings.table.problems), analysis.settings.nemenyi
+    datasets, with_ruler = len(standings.matrix.problems), analysis.settings.nemenyi
     if with_ruler:
         _ruler(figure, axes, ranking.critical_difference(k, datasets, analysis.settings.alpha))
     title = f"Mean rank by {for_matplotlib(metric_phrase(analysis), 60)} on {datasets} data sets"
@@ -97,9 +97,9 @@ def _meaning(analysis: Analysis, standings: across.Standings) -> str:
         lines.append("No other pair was tested.")
     else:
         lines = [f"Dots on one bar mark those that {test} cannot tell apart {level}."]
-    if standings.table.gaps:
+    if standings.matrix.gaps:
         lines.append("A classifier with no usable score on a data set ranks last there.")
-    if absent := [n for n in analysis.run.classifiers if n not in standings.table.classifiers]:
+    if absent := [n for n in analysis.run.classifiers if n not in standings.matrix.classifiers]:
         names = for_matplotlib(listing(absent), 50)
         lines.append(f"Left out, with no usable score on most data sets: {names}.")
     return "\n".join(lines)

@@ -101,8 +101,8 @@ def ranks(
 ) -> list[Element]:
     """Mean ranks, Friedman's test and the pairwise tests."""
     standings, metric = across.standings(analysis, problems), analysis.settings.metric
-    table = standings.table
-    left_out = f" Left out: {'; '.join(table.left_out)}." if table.left_out else ""
+    matrix = standings.matrix
+    left_out = f" Left out: {'; '.join(matrix.left_out)}." if matrix.left_out else ""
     if not standings.ranks:
         needs = "A ranking needs two classifiers with results on two different data sets."
         return [Heading(title), Paragraph(needs + left_out)]
@@ -116,17 +116,17 @@ def ranks(
     ]
     header = ["Classifier", "Mean rank", "Mean score", "Significant won/lost", "McNemar won/lost"]
     caption = (
-        f"Ranked by pooled {metric_phrase(analysis)} on {len(table.problems)} data sets; 1 is "
+        f"Ranked by pooled {metric_phrase(analysis)} on {len(matrix.problems)} data sets; 1 is "
         "best. Won and lost count pairs on single data sets: the significant verdicts on that "
         "metric, and all McNemar arrows, which go by rows right."
     )
-    if gaps := [f"{name} on {listing(where)}" for name, where in table.gaps.items()]:
+    if gaps := [f"{name} on {listing(where)}" for name, where in matrix.gaps.items()]:
         caption += f" Ranked last, for want of a usable score: {'; '.join(gaps)}."
     return [Heading(title), Table(header, rows, caption + left_out), *_tests(analysis, standings)]
 
 
 def _tests(analysis: Analysis, standings: across.Standings) -> list[Element]:
-    settings, n = analysis.settings, len(standings.table.problems)
+    settings, n = analysis.settings, len(standings.matrix.problems)
     [friedman], found = standings.friedman, any(pair.better for pair in standings.posthoc)
     text = f"Friedman χ² = {friedman['chi_squared']:.2f}, p = {p_value(friedman['p'])}."
     if not friedman["can_reject"]:

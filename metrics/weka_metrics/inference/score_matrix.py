@@ -12,7 +12,7 @@ from weka_metrics.scores.analysis import Analysis
 
 
 @dataclass(frozen=True)
-class ScoreTable:
+class ScoreMatrix:
     """Independent data sets by classifiers. A gap, which is NaN, ranks last on its data set."""
 
     problems: list[Problem]
