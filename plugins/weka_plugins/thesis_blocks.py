@@ -114,7 +114,7 @@ def tuning(analysis: Analysis) -> list[Element]:
     rows = []
     for problem in analysis.run.problems:
         accuracy = {
-            n: percent(analysis.comparable(c, "accuracy")) for n, c in problem.cells.items()
+            n: percent(analysis.comparable(c, "accuracy")) for n, c in problem.evaluations.items()
         }
         both = zip(thesis.CLASSIFIERS, thesis.TUNED, strict=True)
         rows.append(
@@ -132,7 +132,7 @@ def tuning(analysis: Analysis) -> list[Element]:
                 f"Defaults: {_ranking(plain, group)}. Tuned: {_ranking(tuned, group)}."
             )
         )
-    options = {c.classifier: c.model.options for _, c in tuned.run.cells()}
+    options = {c.classifier: c.model.options for _, c in tuned.run.evaluations()}
     grids = [[name, options[name].partition(" -- ")[0]] for name in thesis.TUNED if name in options]
     caption = "Each training fold is tuned by itself; the test fold is never seen."
     return [*elements, Table(["Classifier", "Grid"], grids, caption, slice(0))]

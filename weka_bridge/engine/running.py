@@ -77,7 +77,7 @@ class Sweep:
             self._queue.append((effort, self._waiting.put(trial), problem))
 
     def plan(self) -> list[Record]:
-        """How many tasks each evaluation has, and how many of them are cached. Nothing is trained."""
+        """How many tasks each evaluation has, and how many of them are cached."""
         counts = {(p, name): [0, 0] for p in self.problems for name in self.specs}
         for job in self._jobs():
             count = counts[job.collector.problem, job.collector.classifier]

@@ -37,7 +37,7 @@ def header(run: Run) -> list[str]:
 
 
 def pieces(run: Run, text: Callable[[str], str] = str) -> Iterator[dict[str, NDArray[Any]]]:
-    """The columns for one evaluation and repeat at a time. `text` is applied to each name and label."""
+    """The columns for one repeat at a time. `text` is applied to each name and label."""
     for problem, evaluation in run.evaluations():
         labels = np.array([*map(text, problem.labels), None], object)
         for repeat, p in enumerate(evaluation.repeats, 1):

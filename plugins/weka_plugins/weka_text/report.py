@@ -29,7 +29,7 @@ def evaluation_report(problem: Problem, evaluation: Evaluation, repeat: int = 1)
     """What the Explorer would show for a classifier on a data set."""
     model, repeats = evaluation.model, len(evaluation.repeats)
     facts = [
-        f"Scheme:       {f'{model.scheme} {model.options}'.strip() or cell.classifier}",
+        f"Scheme:       {f'{model.scheme} {model.options}'.strip() or evaluation.classifier}",
         f"Relation:     {problem.name}",
         f"Test mode:    {problem.protocol}" + f" (repeat {repeat} of {repeats})" * (repeats > 1),
     ]

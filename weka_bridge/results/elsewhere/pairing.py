@@ -1,4 +1,4 @@
-"""From submissions to a run: one list of classes per data set, and tests only where rows pair up."""
+"""From submissions to a run, with one list of classes for each data set."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
