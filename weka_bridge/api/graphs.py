@@ -47,7 +47,7 @@ class Graph:
 
     def html(self) -> str:
         """The interactive triangle as a page that works offline."""
-        from weka_plugins.page.report import triangle_page
+        from weka_plugins.page.triangle import triangle_page
 
         return triangle_page(
             self.points, colour=self.colour, split=self.split, baseline=self.baseline
@@ -68,7 +68,7 @@ class Graph:
         return f"<Entropy Triangle of {len(self.points)} points>"
 
     def _repr_html_(self) -> str:
-        from weka_plugins.page.report import framed
+        from weka_plugins.page.templating import framed
 
         return framed(self.html())
 

@@ -221,7 +221,7 @@ class Result:
         return as_text(self._overview()).rstrip()
 
     def _repr_html_(self) -> str:
-        from weka_plugins.page.report import fragment
+        from weka_plugins.page.templating import fragment
 
         return fragment(self._overview())
 

@@ -1,0 +1,105 @@
+"""The interactive triangle: all that its script shows."""
+
+import html
+import math
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from weka_metrics.run import Record
+from weka_metrics.scores.entropy import Coordinates
+from weka_metrics.scores.registry import METRICS
+from weka_plugins.formats.elements import fixed, metric_value
+from weka_plugins.formats.escaping import printable
+from weka_plugins.page.templating import render
+from weka_plugins.triangle import colouring, geometry
+from weka_plugins.triangle import points as graph
+from weka_plugins.triangle.geometry import Label, place
+from weka_plugins.triangle.points import Point
+
+
+def triangle_page(
+    points: Sequence[Point],
+    *,
+    colour: str | None = None,
+    split: bool = False,
+    baseline: bool = True,
+) -> str:
+    """The triangle alone."""
+    shown = plot(points, colour=colour, split=split, baseline=baseline)
+    return render("triangle.html", title="Entropy Triangle", plot=shown)
+
+
+def _markup_free(text: str) -> str:
+    """For plotly, which reads a few HTML tags in any text."""
+    shown = printable(text)
+    return html.escape(shown if len(shown) <= 40 else f"{shown[:20]}…{shown[-19:]}", quote=False)
+
+
+def _labels(labels: Sequence[Label]) -> list[Record]:
+    return [label._replace(text=_markup_free(label.text))._asdict() for label in labels]
+
+
+def _side(coordinates: Coordinates, title: str, unshared: str) -> Record:
+    values = zip(("ΔH′", "MI′", unshared), coordinates, strict=True)
+    told = "   ".join(f"{name} {fixed(value)}" for name, value in values)
+    return {"at": place(coordinates), "text": title + told}
+
+
+def plot(
+    points: Sequence[Point],
+    *,
+    colour: str | None = None,
+    split: bool = False,
+    baseline: bool = True,
+) -> Record:
+    """All that the page's script shows, computed and formatted."""
+    levels = geometry.baselines(points)
+    return {
+        "frame": {
+            "range": [geometry.X_RANGE, geometry.Y_RANGE],
+            "outline": geometry.OUTLINE,
+            "grid": geometry.GRID,
+            "ticks": geometry.TICKS,
+            "tickLabels": _labels(geometry.TICK_LABELS),
+            "axisLabels": _labels(geometry.AXIS_LABELS),
+            "baselines": {name: geometry.baseline(level) for name, level in levels.items()},
+            "baselineLabels": _labels(list(geometry.baseline_labels(points))),
+        },
+        "points": [
+            {
+                "dataset": p.dataset,
+                "title": f"{p.classifier} on {p.dataset}",
+                "detail": f"{p.scheme} {p.options}" + f" ({p.time})" * p.time.startswith("run"),
+                "flattered": p.flattered,
+                "joint": _side(p.entropies.joint, "", "VI′"),
+                "input": _side(p.entropies.input_side, "Input side: ", "H(X|Y)′"),
+                "output": _side(p.entropies.output_side, "Output side: ", "H(Y|X)′"),
+            }
+            for p in points
+        ],
+        "colour": colouring.chosen(points, colour),
+        "split": split,
+        "baseline": baseline,
+        "colourings": [
+            _colouring(points, name, title) for name, title in colouring.choices(points).items()
+        ],
+        "exports": {name: asdict(each) for name, each in graph.exports(points).items()},
+    }
+
+
+def _colouring(points: Sequence[Point], name: str, title: str) -> Record:
+    told = name if name in METRICS else "accuracy"
+    values = [point.score(told) for point in points]
+    texts = [f"{METRICS[told].title()} {metric_value(told, value)}" for value in values]
+    common = {"name": name, "title": title, "texts": texts}
+    if name in METRICS:
+        defined = [value if math.isfinite(value) else None for value in values]
+        return common | {"values": defined, "format": ".1%" if METRICS[name].percent else ""}
+    names = [getattr(point, name) for point in points]
+    return common | {
+        "groups": [
+            {"name": _markup_free(group), "colour": mark.colour, "shape": mark.plotly_shape}
+            | {"members": [index for index, own in enumerate(names) if own == group]}
+            for group, mark in colouring.marks(names).items()
+        ]
+    }
