@@ -76,7 +76,7 @@ def same_rows(origin: Sequence[str], other: Sequence[str]) -> bool:
 
 @dataclass(frozen=True)
 class Failure:
-    """Why a classifier has no evaluation on a data set. With no classifier, the data was unavailable."""
+    """Why a classifier has no result on a data set. With no classifier, the data was unavailable."""
 
     dataset: str
     classifier: str | None

@@ -99,9 +99,7 @@ def _problem(name: str, submissions: list[Submission]) -> tuple[Problem, list[st
         for n, submission in zip(names, submissions, strict=True)
     }
     scored = first.repeats[0].count(first.repeats[0].actual != UNKNOWN)
-    reading = (
-        f"{scored:g} labelled rows, {plural(len(evaluations), 'classifier')}, {len(labels)} labels"
-    )
+    reading = f"{scored:g} labelled rows, {plural(len(names), 'classifier')}, {len(labels)} labels"
     origin, group, facts = (ours.origin, ours.group, ours.facts) if ours else ((), "", {})
     return Problem(
         name, labels, protocol, tested, evaluations, origin, group, reading, facts

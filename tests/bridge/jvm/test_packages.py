@@ -67,7 +67,7 @@ def test_explorer_menu_opens_the_triangle(program, arffs, home, tmp_path):
     browser.chmod(0o755)
     settings = {"WEKA_HOME": home, "BROWSER": browser, "OPENED": tmp_path / "opened"}
     settings["JAVA_TOOL_OPTIONS"] = f"-Djava.io.tmpdir={tmp_path} -Duser.home={tmp_path}"
-    driver = Path(__file__).parents[1] / "explorer_driver.py"
+    driver = Path(__file__).parents[2] / "explorer_driver.py"
     driven = subprocess.run(
         [
             program("xvfb-run"),

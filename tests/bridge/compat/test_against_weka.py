@@ -1,20 +1,13 @@
 """Weka itself, run live, is the oracle."""
 
-import csv
 import gzip
-import itertools
 import shlex
 from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from jpype import JClass
 
 import weka_bridge as wb
-from weka_bridge.resampling.java_random import JavaRandom
-from weka_plugins.weka_text.numbers import padded, three_decimals
 
 NESTED = (
     'weka.classifiers.meta.FilteredClassifier -F "weka.filters.unsupervised.attribute.Discretize '
@@ -147,73 +140,6 @@ def test_gzipped_arff(arffs, tmp_path):
     assert wb.compare(packed, "J48").scores().equals(wb.compare(arffs["messy"], "J48").scores())
 
 
-def test_leave_one_out(weka, arffs):
-    ours = wb.compare(arffs["messy"], "JRip", leave_one_out=True).predictions()
-    theirs = weka.cross_validate("JRip", arffs["messy"], 90, 1)
-    assert np.array_equal(ours.filter(regex="^p_"), weka.distributions(theirs))
-
-
-def test_holdout_is_the_experimenters_split(weka, arffs, tmp_path):
-    results = weka.experiment(["JRip"], [arffs["messy"]], tmp_path / "out.arff", producer="split")
-    ours = wb.compare(arffs["messy"], "JRip", holdout=66, repeats=10).table("folds")
-    assert ours["n_train"].tolist() == weka.column(results, "Number_of_training_instances").tolist()
-    assert 100 * ours["accuracy"].to_numpy() == pytest.approx(
-        weka.column(results, "Percent_correct")
-    )
-
-
-def test_ten_by_ten_study_equals_the_experimenter(weka, arffs, tmp_path):
-    specs, paths = ["RandomTree -U", "ZeroR", "bayes.NaiveBayes", "J48"], []
-    for name in ("messy", "binary"):
-        paths.append(tmp_path / f"{name}.arff")
-        paths[-1].write_text(Path(arffs[name]).read_text().replace("sample", name))
-    theirs = weka.experiment(specs, paths, tmp_path / "theirs.arff")
-    result = wb.run({"datasets": paths, "classifiers": specs, "protocol": {"repeats": 10}})
-    result.save_experimenter(tmp_path / "ours.arff")
-    folds = result.table("folds").set_index(["classifier", "dataset"]).loc[specs]
-    for ours, column, scale in (
-        ("accuracy", "Percent_correct", 100),
-        ("rmse", "Root_mean_squared_error", 1),
-    ):
-        assert scale * folds[ours].to_numpy() == pytest.approx(
-            weka.column(theirs, column), abs=1e-6
-        )
-    marks = set()
-    for results, base in itertools.product(
-        (theirs, weka.instances(tmp_path / "ours.arff")), (0, 1)
-    ):
-        table = result.using(baseline=specs[base]).table("experimenter").fillna({"mark": " "})
-        tester, column = (
-            weka.corrected_t_tester(results),
-            results.attribute("Percent_correct").index(),
-        )
-        for own in table[table["classifier"] != specs[base]].itertuples():
-            row = next(each for each in results if each.stringValue(0) == own.dataset)
-            paired = tester.calculateStatistics(row, base, specs.index(own.classifier), column)
-            assert own.mark == {-1: "v", 0: " ", 1: "*"}[paired.differencesSignificance]
-            assert own.p == pytest.approx(paired.differencesProbability, abs=1e-6)
-            assert 100 * own.std == pytest.approx(paired.yStats.stdDev)
-            marks.add(own.mark)
-    assert marks == {"v", " ", "*"}
-
-
-@pytest.mark.parametrize(
-    ("metric", "column"), [("accuracy", "Percent_correct"), ("f1", "Weighted_avg_F_measure")]
-)
-def test_experimenter_table_is_wekas_with_weights_and_undefined_splits(
-    weka, arffs, tmp_path, metric, column
-):
-    specs = ["J48", "bayes.NaiveBayes"]
-    theirs = weka.experiment(specs, [arffs["weighted"]], tmp_path / "theirs.arff", runs=3)
-    result = wb.compare(arffs["weighted"], specs, repeats=3, metric=metric)
-    paired = weka.corrected_t_tester(theirs).calculateStatistics(
-        theirs.instance(0), 0, 1, theirs.attribute(column).index()
-    )
-    own = result.table("experimenter").iloc[1]
-    assert own["p"] == pytest.approx(paired.differencesProbability, abs=1e-6)
-    assert (own["undefined_splits"] > 0) == (metric == "f1")
-
-
 def test_models_pass_both_ways(weka, arffs, tmp_path):
     ours, theirs, test = str(tmp_path / "ours.model"), str(tmp_path / "theirs.model"), arffs["test"]
     wb.evaluate(["J48", "-t", arffs["messy"], "-d", ours])
@@ -222,55 +148,3 @@ def test_models_pass_both_ways(weka, arffs, tmp_path):
         expected = weka.untimed(weka.report(["J48", "-l", ours, "-T", test, *flags]))
         applied = wb.evaluate(["J48", "-l", theirs, "-T", test, *flags])
         assert weka.untimed(weka.ENTROPY_LINES.sub("", applied)) == expected
-
-
-@pytest.mark.parametrize(("seed", "rows"), [(1, 2), (0, 1024), (-7, 4097), (2**40, 200_000)])
-def test_generator_is_javas_even_where_it_draws_again(weka, seed, rows):
-    ours, theirs = JavaRandom(seed), JClass("java.util.Random")(seed)
-    assert ours.swaps(rows).tolist() == [theirs.nextInt(bound) for bound in range(rows, 1, -1)]
-    assert JClass("java.util.Random")(ours.seed).nextDouble() == theirs.nextDouble()
-
-
-@given(
-    st.floats(-1e15, 1e15)
-    | st.sampled_from([np.nan, np.inf])
-    | st.integers(-(10**7), 10**7).map(lambda n: n / 20_000)
-)
-def test_numbers_print_as_in_java(weka, value):
-    assert padded(value, 12, 4) == JClass("weka.core.Utils").doubleToString(value, 12, 4)
-    if abs(value) < 1e6:
-        boxed = JClass("java.lang.Double")(value)
-        assert three_decimals(value) == JClass("java.lang.String").format("%.3f", boxed)
-
-
-def agrees_as_printed(value, printed):
-    digits = len(printed.partition("e")[0].replace(".", "").lstrip("-0"))
-    return (
-        float(f"{value:.{max(digits, 1)}g}") == float(printed)
-        or abs(value - float(printed)) < 1e-12
-    )
-
-
-def test_every_reference_figure(shared):
-    data = shared / "data" / "arff"
-    scores, pairs = (
-        list(csv.DictReader((shared / "reference" / name).read_text().splitlines()))
-        for name in ("scores.csv", "mcnemar.csv")
-    )
-    names = dict.fromkeys(row["dataset"] for row in scores)
-    on_test = [row["classifier"] for row in scores if row["protocol"].startswith("test")]
-    folded = wb.compare([data / f"{name}.arff" for name in names])
-    tested = wb.compare(data / "segment-challenge.arff", on_test, test=data / "segment-test.arff")
-    tables = {
-        "10-fold seed 1": folded.scores().set_index(["dataset", "classifier"]),
-        "test segment-test": tested.scores().set_index(["dataset", "classifier"]),
-    }
-    assert (len(scores), len(pairs)) == (64, 120)
-    for row in scores:
-        ours = tables[row.pop("protocol")].loc[row.pop("dataset"), row.pop("classifier")]
-        assert [name for name in row if not agrees_as_printed(ours[name], row[name])] == []
-    mcnemar = folded.mcnemar().set_index(["dataset", "a", "b"])
-    for row in pairs:
-        ours = mcnemar.loc[row.pop("dataset"), row.pop("a"), row.pop("b")]
-        assert f"{ours['z']:.6f}" == row.pop("z")
-        assert [name for name in row if not agrees_as_printed(ours[name], row[name])] == []

@@ -52,7 +52,7 @@ def test_forked_processes_read_their_own_predictions(monkeypatch):
 
 
 def test_version_1_still_opens():
-    fixtures = Path(__file__).parents[1] / "fixtures"
+    fixtures = Path(__file__).parents[2] / "fixtures"
     result = wb.load(fixtures / "run-version-1.zip")
     assert result.run.classifiers == ["J48", "RandomTree -U", "KStar"]
     assert [failure.classifier for failure in result.failures] == ["KStar"]
@@ -64,12 +64,12 @@ def test_version_1_still_opens():
 
 
 def test_version_1_opens_predictions_that_were_scored():
-    result = wb.load(Path(__file__).parents[1] / "fixtures" / "scored-version-1.zip")
+    result = wb.load(Path(__file__).parents[2] / "fixtures" / "scored-version-1.zip")
     assert result.scores()["accuracy"].tolist() == [1, 0.5]
 
 
 def test_version_1_keeps_its_figures_and_gets_the_verdict_of_each_protocol(tmp_path):
-    fixtures = Path(__file__).parents[1] / "fixtures"
+    fixtures = Path(__file__).parents[2] / "fixtures"
     expected = json.loads((fixtures / "protocols-version-1.json").read_text())
     result = wb.load(fixtures / "protocols-version-1.zip")
     result.save(tmp_path)
