@@ -1,5 +1,7 @@
 """Seeded data for the tests."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
@@ -7,6 +9,8 @@ from hypothesis import strategies as st
 from weka_metrics.predictions import Predictions, most_probable
 from weka_metrics.run import Evaluation, Problem, Run
 
+INPUTS = Path(__file__).with_name("inputs")
+"""Small synthetic files, each with a trait that breaks other tools."""
 SIX = [
     "ema",
     "nit",

@@ -85,8 +85,10 @@ def test_docs_name_every_option_metric_and_table():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_in_the_docs(page, mirror, tmp_path, monkeypatch, cli):
+def test_examples_in_the_docs(page, request, tmp_path, monkeypatch, cli):
     """`python` and `sh` blocks run, `toml` is the study file, and `text` is the last output."""
+    if re.search(r"(?m)^(weka-bridge|source).*\bzoo\b", page.read_text("utf-8")):
+        request.getfixturevalue("mirror")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("WEKA_HOME", str(tmp_path / "wekafiles"))
     tiles = samples.frame(rows=90)

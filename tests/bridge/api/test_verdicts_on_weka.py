@@ -82,8 +82,8 @@ def test_the_verdict_and_the_counts_follow_costs(tmp_path):
         wb.compare("iris", metric="average_cost")
 
 
-def test_unequal_groups(shared):
-    data = shared / "inputs" / "unequal-groups" / "data.csv"
+def test_unequal_groups():
+    data = samples.INPUTS / "unequal-groups" / "data.csv"
     result = wb.compare(data, ["ZeroR", "J48"], group="subject", leave_one_out=True)
     [verdict] = result.verdicts().itertuples()
     assert verdict.difference == pytest.approx(0.5579 - 0.8251, abs=1e-4)
@@ -147,8 +147,8 @@ def test_curve_areas_that_pooling_distorts_are_not_judged_under_any_name():
     assert usual.verdicts()["better"][0] == "NaiveBayes"
 
 
-def test_exported_groups_are_known_by_their_folds(shared):
-    data = shared / "inputs" / "unequal-groups" / "data.csv"
+def test_exported_groups_are_known_by_their_folds():
+    data = samples.INPUTS / "unequal-groups" / "data.csv"
     result = wb.compare(data, ["ZeroR", "J48"], group="subject", folds=5, repeats=3)
     bare = wb.score(result.predictions().drop(columns="tested_on"))
     assert bare.verdicts()["p"][0] == pytest.approx(result.verdicts()["p"][0])

@@ -141,7 +141,7 @@ def files(tmp_path_factory, private_folders):
 
 
 @pytest.fixture
-def observe(files, tmp_path, monkeypatch, cli, mirror):
+def observe(files, tmp_path, monkeypatch, cli, request):
     """All that a command does: its status, output, files, and the resources that it asks for."""
     asked, find = [], executors.Session.__init__
 
@@ -150,6 +150,8 @@ def observe(files, tmp_path, monkeypatch, cli, mirror):
         asked.append((session.execution.jobs, session.setup, session.cache._root))
 
     def run(command, words):
+        if command == "reproduce" or "--fetch" in words:
+            request.getfixturevalue("mirror")
         shutil.rmtree(tmp_path / "here", ignore_errors=True)
         monkeypatch.chdir(shutil.copytree(files, tmp_path / "here"))
         asked.clear()

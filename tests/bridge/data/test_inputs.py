@@ -1,8 +1,9 @@
-"""The files in ../shared/inputs that break other tools, each with its right result."""
+"""The files in tests/inputs that break other tools, each with its right result."""
 
 import numpy as np
 import pytest
 
+import samples
 import weka_bridge as wb
 from weka_bridge.advice import pasted
 
@@ -10,9 +11,9 @@ CLEAN = [93.33, 96.67, 93.33, 93.33, 93.33]
 
 
 @pytest.fixture
-def run(shared):
+def run():
     def compare(file, classifiers=None, test=None, **options):
-        inputs = shared / "inputs"
+        inputs = samples.INPUTS
         return wb.compare(inputs / file, classifiers, test=test and inputs / test, **options)
 
     return compare
@@ -54,10 +55,10 @@ def test_labels_are_the_users_own(run, file, labels):
 
 
 @pytest.mark.parametrize("folder", ["integer-class", "na-as-label"])
-def test_other_labels_give_wekas_figures_for_them(run, weka, shared, tmp_path, folder):
+def test_other_labels_give_wekas_figures_for_them(run, weka, tmp_path, folder):
     """The clean figures, but for JRip, which seeds itself from a row's text, label included."""
     result = run(f"{folder}/data.csv", nominal="grade")
-    rows = (shared / "inputs" / folder / "data.csv").read_text().partition("\n")[2]
+    rows = (samples.INPUTS / folder / "data.csv").read_text().partition("\n")[2]
     (declared := tmp_path / "declared.arff").write_text(
         "@relation r\n@attribute width numeric\n@attribute depth numeric\n"
         f"@attribute grade {{{','.join(result.run.problems[0].labels)}}}\n@data\n{rows}"
@@ -70,10 +71,10 @@ def test_apostrophe(run):
     assert run("apostrophe/data.csv", "J48").scores()["n"][0] == 60
 
 
-def test_na_among_numbers_is_missing(run, shared, tmp_path):
+def test_na_among_numbers_is_missing(run, tmp_path):
     assert accuracies(run("na-in-numeric/data.csv")) == [91.67, 95, 91.67, 96.67, 91.67]
     for file, gap in (("na-in-numeric/late.csv", "NA,"), ("blank-in-numeric/data.csv", "\n,")):
-        text = (shared / "inputs" / file).read_text()
+        text = (samples.INPUTS / file).read_text()
         marked = text.replace("NA", "?").replace("\n,", "\n?,").replace(",,", ",?,")
         assert marked != text, gap
         (tmp_path / "marked.csv").write_text(marked)
@@ -110,8 +111,8 @@ def test_row_counter_is_left_out(run, file, column):
     assert accuracies(run(f"index-leak/{file}", "J48", keep=column)) == [96.67]
 
 
-def test_row_counter_in_arff_is_kept_with_a_note(shared, tmp_path):
-    rows = (shared / "inputs/index-leak/id.csv").read_text().partition("\n")[2]
+def test_row_counter_in_arff_is_kept_with_a_note(tmp_path):
+    rows = (samples.INPUTS / "index-leak/id.csv").read_text().partition("\n")[2]
     numbers = "".join(f"@attribute {name} numeric\n" for name in ("id", "width", "depth"))
     (file := tmp_path / "leak.arff").write_text(
         f"@relation r\n{numbers}@attribute grade {{low,mid,high}}\n@data\n{rows}"
@@ -177,9 +178,9 @@ def test_uniform_answers(run):
         "rare-class/data.arff",
     ],
 )
-def test_whatever_weka_reads_gives_wekas_figures(run, weka, shared, file):
+def test_whatever_weka_reads_gives_wekas_figures(run, weka, file):
     for spec in ("J48", "bayes.NaiveBayes", "IBk", "JRip", "KStar"):
-        theirs = weka.distributions(weka.cross_validate(spec, shared / "inputs" / file, 10, 1))
+        theirs = weka.distributions(weka.cross_validate(spec, samples.INPUTS / file, 10, 1))
         assert np.array_equal(run(file, spec).predictions().filter(regex="^p_"), theirs)
 
 

@@ -35,8 +35,8 @@ FRAME = samples.frame()
         ("keel/pears-spaced.dat", "40 rows, 2 attributes", 0.975, ""),
     ],
 )
-def test_is_read_rightly(shared, file, reading, accuracy, note):
-    result = wb.compare(shared / "inputs" / file, "J48")
+def test_is_read_rightly(file, reading, accuracy, note):
+    result = wb.compare(samples.INPUTS / file, "J48")
     assert reading in result.run.problems[0].reading
     assert round(result.scores()["accuracy"][0], 4) == accuracy
     assert note in " ".join(result.notes)
@@ -77,18 +77,18 @@ def test_c45_files(tmp_path):
     assert ours["rmse"][0] == plain["rmse"][0]
 
 
-def test_test_labels_that_end_in_a_dot(shared):
-    folder = shared / "inputs" / "test-labels-end-in-dot"
+def test_test_labels_that_end_in_a_dot():
+    folder = samples.INPUTS / "test-labels-end-in-dot"
     result = wb.compare(folder / "train.csv", "J48", test=folder / "test.csv")
     assert result.scores()[["n", "k", "accuracy"]].iloc[0].tolist() == [20, 2, 0.8]
     assert "read '<=9K.', '>9K.' in the test set" in result.notes[0]
 
 
-def test_relational_data_is_named(shared):
+def test_relational_data_is_named():
     with pytest.raises(
         wb.InputError, match=r"relational \(nested\) data, which is not supported\.$"
     ):
-        wb.compare(shared / "inputs" / "relational-remedy" / "series.arff")
+        wb.compare(samples.INPUTS / "relational-remedy" / "series.arff")
 
 
 @pytest.mark.parametrize(
@@ -109,8 +109,8 @@ def test_other_formats_are_refused_by_name(tmp_path, name, content, format):
         wb.compare(tmp_path / name)
 
 
-def test_numeric_labels_ascend_so_costs_do_not_follow_the_rows(shared):
-    folder = shared / "inputs" / "cost-order"
+def test_numeric_labels_ascend_so_costs_do_not_follow_the_rows():
+    folder = samples.INPUTS / "cost-order"
     options = {"training_set": True, "cost": folder / "miss.cost"}
     result = wb.compare(sorted(folder.glob("*.csv")), "DecisionStump", **options)
     assert result.scores()["total_cost"].tolist() == [64, 64]
@@ -186,13 +186,13 @@ def test_every_remedy_works_when_pasted(tmp_path, cli, case):
         assert mended.status == 0, (remedy, mended.err)
 
 
-def test_the_likely_class_is_named(shared):
+def test_the_likely_class_is_named():
     with pytest.raises(wb.InputError, match="Use --class grade"):
-        wb.compare(shared / "inputs" / "identifier-last" / "data.csv")
+        wb.compare(samples.INPUTS / "identifier-last" / "data.csv")
     with pytest.raises(wb.InputError, match=r'--class "column 1".* --nominal "column 3"$'):
-        wb.compare(shared / "inputs" / "unquoted-remedy" / "plain.csv")
+        wb.compare(samples.INPUTS / "unquoted-remedy" / "plain.csv")
     with pytest.raises(wb.InputError, match="--missing NA or --nominal grade"):
-        wb.compare(shared / "inputs" / "na-class" / "plain.csv")
+        wb.compare(samples.INPUTS / "na-class" / "plain.csv")
 
 
 def test_a_gzip_bomb_is_refused_before_it_fills_memory(tmp_path, monkeypatch):

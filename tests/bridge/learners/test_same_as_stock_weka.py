@@ -21,8 +21,8 @@ def test_a_slice_of_all_that_weka_has(weka, tmp_path, kind):
     assert list(found.values()).count("same") >= 12
 
 
-def test_dates_on_many_threads(shared):
-    data = shared / "inputs" / "date-columns" / "data.csv"
+def test_dates_on_many_threads():
+    data = samples.INPUTS / "date-columns" / "data.csv"
     result = wb.compare(data, "RandomForest", repeats=10, cache=False, jobs=4)
     assert round(result.scores()["accuracy"][0], 4) == 0.5740
 

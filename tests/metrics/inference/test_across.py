@@ -90,8 +90,8 @@ def bars(figure):
     return [line.get_xdata() for line in figure.axes[0].lines if line.get_marker() == "o"]
 
 
-def test_diagram_shows_a_bar_for_tied_ranks(shared):
-    result = wb.score(shared / "inputs" / "cd-bar-for-tied-ranks" / "predictions.csv")
+def test_diagram_shows_a_bar_for_tied_ranks():
+    result = wb.score(samples.INPUTS / "cd-bar-for-tied-ranks" / "predictions.csv")
     assert result.table("ranks")["mean_rank"].tolist()[1:3] == [2.5, 2.5]
     [(left, right)] = bars(result.figure("cd"))
     assert left + 0.05 < 2.5 < right - 0.04
