@@ -136,7 +136,7 @@ def true_scores(
     for metric in dict.fromkeys([*metrics, "accuracy", "kappa", "ema", "nit"]):
         analysis = with_metric(result, metric)
         truth[metric] = {  # Like the verdict, this is of the runs that have a score.
-            name: pd.Series(analysis.by_fold(evaluation, analysis.settings.metric)).mean()
+            name: pd.Series(analysis.by_fold(evaluation, analysis.metric)).mean()
             for name, evaluation in result.run.problems[0].evaluations.items()
         }
     return truth
@@ -144,7 +144,7 @@ def true_scores(
 
 def judge(analysis: Analysis, truth: dict[str, float]) -> Iterator[tuple[str, bool]]:
     """Each pair is judged by itself, as in a run of those two classifiers alone."""
-    [problem], sign = analysis.run.problems, METRICS[analysis.settings.metric].sign
+    [problem], sign = analysis.run.problems, METRICS[analysis.metric].sign
     found = differences(analysis, problem) if has_test(analysis, problem) else {}
     null, real = found.get((FIRST, SECOND)), found.get((FIRST, BETTER))
     if has_test(analysis, problem):
@@ -156,7 +156,7 @@ def judge(analysis: Analysis, truth: dict[str, float]) -> Iterator[tuple[str, bo
         if difference := found.get((FIRST, other)):
             low, high = difference.interval(ALPHA)
             yield "difference", bool(low <= truth[FIRST] - truth[other] <= high)
-    if analysis.settings.metric in ("accuracy", "macro_f1"):
+    if analysis.metric in ("accuracy", "macro_f1"):
         score = analysis.judged(problem)
         for test, p in other_tests(analysis, problem).items():
             yield f"false alarm, {test}", p[SECOND] <= ALPHA
@@ -166,7 +166,7 @@ def judge(analysis: Analysis, truth: dict[str, float]) -> Iterator[tuple[str, bo
 def other_tests(analysis: Analysis, problem: Problem) -> dict[str, dict[str, float]]:
     """By test, the p of each classifier against the first."""
     found, design = {}, analysis.design(problem)
-    if analysis.settings.metric == "accuracy":
+    if analysis.metric == "accuracy":
         own = (r for r in pairs.mcnemar(analysis, problem) if r["a"] == FIRST)
         found["McNemar"] = {r["b"]: r["p_exact"] for r in own}
     if design.kind == "resampled":
@@ -179,13 +179,13 @@ def other_tests(analysis: Analysis, problem: Problem) -> dict[str, dict[str, flo
 
 def capped_t(analysis: Analysis, problem: Problem) -> dict[str, float]:
     """The Experimenter's test on the folds' pseudo-values, counting ten splits at most."""
-    design, metric = analysis.design(problem), METRICS[analysis.settings.metric]
+    design, metric = analysis.design(problem), METRICS[analysis.metric]
     blocks = Blocks(design.reference.repeats, grouped=design.grouped)
     first, score = design.reference.repeats[0], analysis.judged(problem)
     ratio, p = len(first.row) / first.train_sizes.sum(), {}
     splits = {
         name: Jackknife.of(
-            problem.evaluations[name].repeats, blocks, metric, analysis.settings
+            problem.evaluations[name].repeats, blocks, metric, analysis.options
         ).splits
         for name in (FIRST, SECOND, BETTER)
     }
@@ -214,11 +214,11 @@ if __name__ == "__main__":
         if group == "unseen" or protocol in MAIN_PROTOCOLS
         if protocol != "leave-one-out" or case.rows <= 100
     ]
-    settings = (given.metrics.split(","), given.datasets, given.seed)
+    effort = (given.metrics.split(","), given.datasets, given.seed)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(WEKA_BRIDGE_CACHE=scratch, OPENBLAS_NUM_THREADS="1")
         with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
-            running = [(g, pool.submit(simulate, case, p, *settings)) for g, case, p in work]
+            running = [(g, pool.submit(simulate, case, p, *effort)) for g, case, p in work]
             figures = pd.DataFrame(r | {"group": g} for g, each in running for r in each.result())
     if given.save:
         figures.to_csv(given.save, index=False)

@@ -15,7 +15,9 @@ from nbclient import NotebookClient
 import samples
 import weka_bridge as wb
 from weka_bridge.cli import arguments
-from weka_bridge.options import Execution, Judging, Preparation, Protocol, names_of
+from weka_bridge.options import Execution, Preparation, Protocol
+from weka_metrics.declaring import names_of
+from weka_metrics.options import AnalysisOptions
 from weka_metrics.scores.registry import METRICS
 from weka_plugins.tables import views
 
@@ -72,7 +74,7 @@ def test_public_names_have_docstrings():
 
 def test_docs_name_every_option_metric_and_table():
     manual = "".join(page.read_text("utf-8") for page in PAGES).replace("-", "_")
-    names = [*names_of(Preparation, Protocol, Execution, Judging), *METRICS, *views.VIEWS]
+    names = [*names_of(Preparation, Protocol, Execution, AnalysisOptions), *METRICS, *views.VIEWS]
     assert [name for name in names if not re.search(rf"`_*{name}\b", manual)] == []
     assert set(re.findall(r"\w+", arguments._TABLES)) >= set(views.VIEWS) - {
         "printed",

@@ -94,7 +94,7 @@ class _Evidence:
     def beats(self, a: str, b: str, dataset: str, *, significantly: bool | None = None) -> Part:
         if not (pair := self._pairs.get((dataset, frozenset((a, b))))):
             return Part(None, f"{dataset} was not run")
-        ahead, clear = pair["better"] == a, pair["p_exact"] <= self._analysis.settings.alpha
+        ahead, clear = pair["better"] == a, pair["p_exact"] <= self._analysis.options.alpha
         if significantly is None:
             return Part(ahead if clear else None, _told(pair))
         return Part(ahead and clear == significantly, _told(pair))
@@ -102,7 +102,7 @@ class _Evidence:
     def alike(self, a: str, b: str, dataset: str) -> Part:
         if not (pair := self._pairs.get((dataset, frozenset((a, b))))):
             return Part(None, f"{dataset} was not run")
-        return Part(pair["p_exact"] > self._analysis.settings.alpha, _told(pair))
+        return Part(pair["p_exact"] > self._analysis.options.alpha, _told(pair))
 
     def dominates(self, a: str, b: str, group: str) -> Part:
         found = [self._pairs.get((name, frozenset((a, b)))) for name in _members(group)]

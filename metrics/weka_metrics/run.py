@@ -1,11 +1,12 @@
 """A run: its predictions and the facts around them. Every output is a function of this."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from weka_metrics.errors import InputError, choose
 from weka_metrics.predictions import Predictions
+from weka_metrics.spelling import as_typed
 
 Record = dict[str, Any]
 """One row of a table of results, in plain Python values."""
@@ -64,6 +65,9 @@ class Problem:
     facts: Record = field(default_factory=dict)
     """What is needed to repeat it: source, hash, preparation, seeds."""
 
+    positive: str | None = None
+    """Its own positive class, which wins over that of the analysis."""
+
     def shares_rows_with(self, other: "Problem") -> bool:
         return same_rows(self.origin, other.origin)
 
@@ -76,7 +80,7 @@ def same_rows(origin: Sequence[str], other: Sequence[str]) -> bool:
 
 @dataclass(frozen=True)
 class Failure:
-    """Why a classifier has no result on a data set. With no classifier, the data was unavailable."""
+    """Why a classifier has no result on a data set. With none named, the data was unavailable."""
 
     dataset: str
     classifier: str | None
@@ -105,11 +109,19 @@ class Run:
             for evaluation in problem.evaluations.values()
         ]
 
+    def without_positives(self) -> "Run":
+        """With no data set having a positive class of its own."""
+        if not any(problem.positive for problem in self.problems):
+            return self
+        return replace(self, problems=[replace(each, positive=None) for each in self.problems])
+
     def problem(self, dataset: str | None = None) -> Problem:
         """The data set of that name, which can be left out if there is only one."""
         by_name = {problem.name: problem for problem in self.problems}
         if dataset is None and len(by_name) != 1:
-            raise InputError(f"Name one of the data sets (--dataset): {', '.join(by_name)}.")
+            raise InputError(
+                f"Name one of the data sets with {as_typed('dataset')}: {', '.join(by_name)}."
+            )
         return by_name[choose(dataset, by_name, "data set")] if dataset else self.problems[0]
 
     def evaluation(self, problem: Problem, classifier: str) -> Evaluation:

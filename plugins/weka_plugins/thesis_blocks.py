@@ -102,7 +102,7 @@ def claims(analysis: Analysis) -> list[Element]:
         )
         for r in judged.judge(analysis)
     ]
-    rules = f"Rules, with α = {analysis.settings.alpha:g}: {judged.RULES} {_OUR_READING}"
+    rules = f"Rules, with α = {analysis.options.alpha:g}: {judged.RULES} {_OUR_READING}"
     return [Heading("The eight claims"), *found, Paragraph(rules)]
 
 

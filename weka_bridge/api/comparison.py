@@ -10,26 +10,17 @@ from weka_bridge.data.sources import locating
 from weka_bridge.engine.running import Sweep, log
 from weka_bridge.jvm.messages import Spec
 from weka_bridge.jvm.session import Session
-from weka_bridge.options import (
-    DEFAULT_CLASSIFIERS,
-    Execution,
-    Judging,
-    Preparation,
-    Protocol,
-    check_names,
-    chosen,
-    names_of,
-    pick,
-    several,
-)
+from weka_bridge.options import DEFAULT_CLASSIFIERS, Execution, Preparation, Protocol
 from weka_bridge.resampling.protocols import is_seeded, kind_of
 from weka_bridge.resampling.trials import Input, build_trials
-from weka_bridge.results.result import Result, settings_from
+from weka_bridge.results.result import Result
 from weka_bridge.storage.outputs import recording_inputs
+from weka_metrics.declaring import check_names, chosen, names_of, pick, several
 from weka_metrics.errors import InputError, Unavailable
+from weka_metrics.options import AnalysisOptions
 from weka_metrics.run import Failure, Run
 from weka_metrics.scores.analysis import resolved
-from weka_metrics.settings import Settings
+from weka_metrics.spelling import as_typed
 
 
 def compare(data: Any, classifiers: Any = None, **options: Any) -> Result:
@@ -48,8 +39,8 @@ def compare(data: Any, classifiers: Any = None, **options: Any) -> Result:
         InputError: before any training, if the data, a spec or an option cannot be used.
             A classifier that fails while training is listed in the result's `failures`.
     """
-    check_names(options, names_of(Preparation, Protocol, Execution, Judging))
-    settings = settings_from(options)
+    check_names(options, names_of(Preparation, Protocol, Execution, AnalysisOptions))
+    analysis_options = pick(AnalysisOptions, options)
     preparation, protocol = pick(Preparation, options), pick(Protocol, options)
     named = data.items() if isinstance(data, Mapping) else [(None, data)]
     with recording_inputs() as files:
@@ -60,7 +51,7 @@ def compare(data: Any, classifiers: Any = None, **options: Any) -> Result:
             for source in locating.expand(given, session)
         ]
         sweep = prepare_sweep(inputs, named_specs(classifiers), session)
-    return finish(sweep, settings, files)
+    return finish(sweep, analysis_options, files)
 
 
 def named_specs(classifiers: Any) -> dict[str, str]:
@@ -94,8 +85,8 @@ def prepare_sweep(
         kind_of(given.protocol)
     if not any(is_seeded(g.protocol) or "seed" not in chosen(g.protocol) for g in inputs):
         raise InputError(
-            "--seed has no use here, since no rows are shuffled. A classifier's own seed is among "
-            "its options, as in -W 'RandomForest -S 2'"
+            f"{as_typed('seed')} has no use here, since no rows are shuffled. A classifier's own "
+            f"seed is among its options, as in {as_typed(classifiers='RandomForest -S 2')}"
         )
 
     def spec(line: str) -> Spec:
@@ -110,7 +101,7 @@ def prepare_sweep(
     for given in inputs:
         try:
             shared = sum(other.preparation is given.preparation for other in inputs) > 1
-            sweep.add(build_trials(replace(given, among_others=shared), session), given.positive)
+            sweep.add(build_trials(replace(given, among_others=shared), session))
         except Unavailable as error:
             sweep.failures.append(Failure(given.name or str(given.source), None, str(error)))
     if not sweep.problems:
@@ -118,14 +109,17 @@ def prepare_sweep(
     return sweep
 
 
-def finish(sweep: Sweep, settings: Settings, inputs: Iterable[Path] = ()) -> Result:
+def finish(sweep: Sweep, analysis_options: AnalysisOptions, inputs: Iterable[Path] = ()) -> Result:
     """Run a sweep, once the analysis options are known to fit it."""
-    settings = replace(settings, positives=sweep.positives)
     costs = ["cost" in problem.facts["protocol"] for problem in sweep.problems]
-    metric = resolved(settings, Run(sweep.problems, list(sweep.specs)), costs=all(costs)).metric
+    metric = resolved(
+        analysis_options, Run(sweep.problems, list(sweep.specs)), costs=all(costs)
+    ).metric
     if metric in ("total_cost", "average_cost") and not any(costs):
-        raise InputError(f"--metric {metric} needs a cost matrix. Name one with --cost FILE.")
+        raise InputError(
+            f"{as_typed(metric=metric)} needs a cost matrix. Name one with {as_typed('cost')}."
+        )
     run = sweep.run()
     for failure in run.failures:
         log.warning("%s", failure)
-    return Result(run, settings, inputs)
+    return Result(run, analysis_options, inputs)

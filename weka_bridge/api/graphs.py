@@ -12,11 +12,11 @@ from weka_bridge.data.reading.delimited import unguarded
 from weka_bridge.data.reading.readers import read_file
 from weka_bridge.data.reading.text import decode, read_bytes, uncompressed_name
 from weka_bridge.jvm.session import Session
-from weka_bridge.options import Preparation
+from weka_bridge.options import Pathish, Preparation
 from weka_bridge.results import runfile
 from weka_bridge.results.result import Result, load
 from weka_bridge.storage import outputs
-from weka_bridge.storage.files import Pathish, write
+from weka_bridge.storage.files import write
 from weka_metrics.errors import InputError, choose
 from weka_metrics.run import Record
 from weka_plugins.triangle import colouring, points

@@ -13,23 +13,15 @@ from weka_bridge.api.comparison import finish, named_specs
 from weka_bridge.data.sources import locating
 from weka_bridge.engine.running import Sweep
 from weka_bridge.jvm.session import Session
-from weka_bridge.options import (
-    PROFILE_JUDGING,
-    PROFILE_PROTOCOL,
-    Execution,
-    Preparation,
-    Protocol,
-    above_zero,
-    check_names,
-    listed,
-    names_of,
-    pick,
-)
+from weka_bridge.options import Execution, Preparation, ProfileProtocol, Protocol
 from weka_bridge.resampling import stress
 from weka_bridge.resampling.trials import Input, Trial, build_trials
-from weka_bridge.results.result import Result, settings_from
+from weka_bridge.results.result import Result
+from weka_metrics.declaring import above_zero, check_names, listed, names_of, pick
 from weka_metrics.errors import InputError
+from weka_metrics.options import AnalysisOptions, MetricOptions
 from weka_metrics.run import Problem, Record
+from weka_metrics.spelling import as_typed
 from weka_plugins.tables import profiles, views
 
 if TYPE_CHECKING:
@@ -58,8 +50,8 @@ class Profile:
         """The robustness and the scalability curves."""
         from weka_plugins.figures.plots import profile as draw
 
-        settings = self.result.analysis.settings
-        return draw(self.records, profiles.panels(settings.metric), settings.positive)
+        analysis = self.result.analysis
+        return draw(self.records, profiles.panels(analysis.metric), analysis.options.positive)
 
     def render(self, format: str = "text") -> str:
         """The curves as text, json, csv, markdown or latex."""
@@ -80,13 +72,13 @@ def profile(
     Both are percentages; the clean, whole data is always included. Every classifier meets the
     same damage, and test labels are never touched. The rest is as for `compare`.
     """
-    check_names(options, [*names_of(Preparation, Execution), *PROFILE_PROTOCOL, *PROFILE_JUDGING])
-    session, settings = Session(pick(Execution, options)), settings_from(options)
-    protocol, damage = pick(Protocol, options), _shares(levels, "--levels")
+    check_names(options, names_of(Preparation, Execution, ProfileProtocol, MetricOptions))
+    session, analysis_options = Session(pick(Execution, options)), pick(AnalysisOptions, options)
+    protocol, damage = pick(Protocol, options), _shares(levels, "levels")
     steps = dict.fromkeys(
         (stress.label_noise, stress.attribute_noise, stress.missing_values), damage
     )
-    steps[stress.training_size] = [share for share in _shares(sizes, "--sizes") if share < 1]
+    steps[stress.training_size] = [share for share in _shares(sizes, "sizes") if share < 1]
     sweep = Sweep(session, {n: session.spec(line) for n, line in named_specs(classifiers).items()})
     given = (
         Input(each, pick(Preparation, options), protocol) for each in locating.expand(data, session)
@@ -109,7 +101,7 @@ def profile(
                 )
 
     sweep.add(variants())
-    result = finish(sweep, settings)
+    result = finish(sweep, analysis_options)
     order = [apply.__name__ for apply in steps]
     problems.sort(key=lambda entry: (order.index(entry[0]), entry[1]))
     return Profile(
@@ -117,20 +109,20 @@ def profile(
     )
 
 
-def _shares(percentages: Any, flag: str) -> list[float]:
+def _shares(percentages: Any, name: str) -> list[float]:
     try:
         shares = {above_zero(each) / 100 for each in listed(percentages) if str(each) != "0"}
         if all(0.01 <= share <= 1 for share in shares):
             return sorted(shares)
     except ValueError:
         pass
-    raise InputError(f"{flag} must be percentages from 1 to 100, such as 10,20,30.")
+    raise InputError(f"{as_typed(name)} must be percentages from 1 to 100, such as 10,20,30.")
 
 
 def _records(
     result: Result, dataset: str, kind: str, level: float, problem: Problem
 ) -> Iterator[Record]:
-    metrics = ("accuracy", "kappa", "ema", "nit", result.analysis.settings.metric)
+    metrics = ("accuracy", "kappa", "ema", "nit", result.analysis.metric)
     for name, evaluation in problem.evaluations.items():
         sizes, model = evaluation.repeats[0].train_sizes, evaluation.model
         yield (

@@ -12,24 +12,18 @@ from weka_bridge.data.reading.readers import read_file
 from weka_bridge.data.reading.text import decode, read_bytes, uncompressed_name
 from weka_bridge.data.sources import locating
 from weka_bridge.jvm.session import Session
-from weka_bridge.options import (
-    SCORE_READING,
-    Judging,
-    Preparation,
-    check_names,
-    chosen,
-    flag,
-    names_of,
-    pick,
-)
+from weka_bridge.options import Preparation, Reading
 from weka_bridge.results import runfile
 from weka_bridge.results.elsewhere import matrices, tables, weka_output
 from weka_bridge.results.elsewhere.pairing import combine
 from weka_bridge.results.elsewhere.submissions import Submission
-from weka_bridge.results.result import Result, load, settings_from
+from weka_bridge.results.result import Result, load
 from weka_bridge.storage.outputs import recording_inputs
+from weka_metrics.declaring import check_names, chosen, names_of, pick
 from weka_metrics.errors import InputError
+from weka_metrics.options import AnalysisOptions
 from weka_metrics.run import Run
+from weka_metrics.spelling import as_typed
 
 
 def score(predictions: Any, **options: Any) -> Result:
@@ -43,7 +37,7 @@ def score(predictions: Any, **options: Any) -> Result:
         **options: `target` names the true column, `ignore` the columns that are not classifiers.
             The analysis options are those of `compare`.
     """
-    check_names(options, [*SCORE_READING, *names_of(Judging)])
+    check_names(options, names_of(Reading, AnalysisOptions))
     preparation = pick(Preparation, options | {"header": True})
     if isinstance(predictions, Mapping):
         named = [(str(name), source) for name, source in predictions.items()]
@@ -61,8 +55,8 @@ def score(predictions: Any, **options: Any) -> Result:
     if not submissions:
         raise InputError("There are no predictions to score.")
     if idle := {*chosen(preparation)} - {"header"} - reader.useful:
-        raise InputError(f"{flag(min(idle))} has no use for these predictions. Leave it out.")
-    return Result(combine(submissions, reader.runs), settings_from(options), files)
+        raise InputError(f"{as_typed(min(idle))} has no use for these predictions. Leave it out.")
+    return Result(combine(submissions, reader.runs), pick(AnalysisOptions, options), files)
 
 
 @dataclass
@@ -127,5 +121,5 @@ class _Reader:
     def _from_table(self, raw: RawData) -> Iterator[Submission]:
         if not len(raw):
             raise InputError(f"{raw.where} has no rows.")
-        self.useful.update({*SCORE_READING} - {*LAYOUT_OPTIONS}, raw.layout_options)
+        self.useful.update({*names_of(Reading)} - {*LAYOUT_OPTIONS}, raw.layout_options)
         return tables.read(raw, self.preparation)

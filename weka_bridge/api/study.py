@@ -1,13 +1,13 @@
 """Study files: a whole sweep in one TOML file."""
 
 import itertools
+import json
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from weka_bridge.advice import as_study_keys
 from weka_bridge.api.comparison import finish, prepare_sweep
 from weka_bridge.data.raw import unique_names
 from weka_bridge.data.reading.text import decode, read_bytes
@@ -15,30 +15,21 @@ from weka_bridge.data.sources import locating
 from weka_bridge.engine.running import Sweep, log
 from weka_bridge.jvm import packages
 from weka_bridge.jvm.session import Session
-from weka_bridge.options import (
-    DEFAULT_CLASSIFIERS,
-    Execution,
-    Judging,
-    Preparation,
-    Protocol,
-    check_names,
-    names_of,
-    pick,
-    several,
-)
+from weka_bridge.options import DEFAULT_CLASSIFIERS, Execution, Pathish, Preparation, Protocol
 from weka_bridge.resampling.protocols import kind_of, on_top_of
 from weka_bridge.resampling.trials import Input
-from weka_bridge.results.result import Result, settings_from
+from weka_bridge.results.result import Result
 from weka_bridge.storage import outputs
-from weka_bridge.storage.files import Pathish
+from weka_metrics.declaring import check_names, names_of, pick, several
 from weka_metrics.errors import InputError, choose
+from weka_metrics.options import AnalysisOptions
 from weka_metrics.run import Record
-from weka_metrics.settings import Settings
+from weka_metrics.spelling import spelling_options
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_SECTIONS = {"protocol": Protocol, "execution": Execution, "analysis": Judging}
+_SECTIONS = {"protocol": Protocol, "execution": Execution, "analysis": AnalysisOptions}
 _DATASET_KEYS = ("source", "name", "group", "about", "protocol", "positive")
 
 
@@ -49,8 +40,8 @@ def run(study: Pathish | Mapping[str, Any], *, only: Any = (), **options: Any) -
     option, such as `jobs=4` or `scheduler=client`, overrides the study's own.
     """
     with outputs.recording_inputs() as files:
-        sweep, settings = open_study(study, only, options)
-    return finish(sweep, settings, files)
+        sweep, analysis_options = open_study(study, only, options)
+    return finish(sweep, analysis_options, files)
 
 
 def plan(study: Pathish | Mapping[str, Any], *, only: Any = (), **options: Any) -> "pd.DataFrame":
@@ -74,7 +65,7 @@ def read_study(path: Path) -> Record:
 
 def open_study(
     study: Pathish | Mapping[str, Any], only: Any, given: Mapping[str, Any], *, install: bool = True
-) -> tuple[Sweep, Settings]:
+) -> tuple[Sweep, AnalysisOptions]:
     """Check a study, install the packages that it lacks, and read its data."""
     if isinstance(study, Mapping):
         content, folder = study, Path()
@@ -93,7 +84,10 @@ def open_study(
     for entry in entries:
         _table(entry, [*_DATASET_KEYS, *names_of(Preparation)], "[[datasets]]", needs="source")
     lines = _classifiers(_entries(content, "classifiers", DEFAULT_CLASSIFIERS))
-    settings, wanted = settings_from(options), map(str, several(content.get("packages", [])))
+    analysis_options, wanted = (
+        pick(AnalysisOptions, options),
+        map(str, several(content.get("packages", []))),
+    )
     lacking = packages.require(wanted, folder, install=install)
     for package in lacking:
         log.warning("A run would install the package %s. Its classifiers are not checked.", package)
@@ -110,10 +104,16 @@ def open_study(
             kind_of(each.protocol)
         except InputError as error:
             raise InputError(f"The protocol of {each.name or each.source}: {error}") from None
-    try:
-        return prepare_sweep(chosen, lines, session, lacks_packages=bool(lacking)), settings
-    except InputError as error:
-        raise type(error)(as_study_keys(str(error))) from None
+    with spelling_options(_as_keys):
+        return prepare_sweep(chosen, lines, session, lacks_packages=bool(lacking)), analysis_options
+
+
+def _as_keys(options: Mapping[str, object]) -> str:
+    """Options as a study file has them."""
+    return ", ".join(
+        f"'{name}'" if value is None else f"{name} = {json.dumps(value, ensure_ascii=False)}"
+        for name, value in options.items()
+    )
 
 
 def _from_here(given: Mapping[str, Any], own: Record) -> Record:
@@ -160,8 +160,7 @@ def _inputs(
         str(entry["name"]) if "name" in entry else None,
         str(entry.get("group", "")),
         str(entry.get("about", "")),
-        None if "positive" in overrides else pick(Judging, entry).positive,
-        in_study=True,
+        None if "positive" in overrides else pick(AnalysisOptions, entry).positive,
     )
     return (replace(template, source=each) for each in locating.expand(entry["source"], session))
 

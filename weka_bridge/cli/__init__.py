@@ -8,7 +8,9 @@ import sys
 from collections.abc import Sequence
 
 from weka_bridge.cli.arguments import build_parser
+from weka_bridge.cli.flags import as_flags
 from weka_metrics.errors import WekaBridgeError
+from weka_metrics.spelling import spelling_options
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -26,7 +28,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         from weka_bridge.cli import commands
 
-        return commands.dispatch(given, words)
+        with spelling_options(as_flags):
+            return commands.dispatch(given, words)
     except WekaBridgeError as error:
         from weka_bridge.jvm.messages import WekaError
 

@@ -1,22 +1,12 @@
 """The commands and their flags. This imports nothing heavy, so that `--help` is instant."""
 
 import argparse
-from collections.abc import Collection
-from dataclasses import fields
 from typing import Any, NoReturn
 
 from weka_bridge import __version__
-from weka_bridge.options import (
-    PROFILE_JUDGING,
-    PROFILE_PROTOCOL,
-    SCORE_READING,
-    Execution,
-    Judging,
-    Preparation,
-    Protocol,
-    flag,
-    switch,
-)
+from weka_bridge.cli.flags import add_options
+from weka_bridge.options import Execution, Preparation, ProfileProtocol, Protocol, Reading
+from weka_metrics.options import AnalysisOptions, MetricOptions
 
 _DATA = "a file, a folder, iris, credit-g, uci:NAME, uci:ID, openml:ID or openml:cc18"
 _TABLES = (
@@ -83,13 +73,13 @@ def build_parser() -> argparse.ArgumentParser:
     own.add_argument("data", nargs="+", metavar="DATA", help=_DATA)
     _add_classifiers(own)
     _add_outputs(own)
-    _add_options(own, Protocol, Judging, Preparation, Execution)
+    add_options(own, Protocol, AnalysisOptions, Preparation, Execution)
 
     own = command(
         "evaluate", "Weka's own command line and report, with the entropy lines", _EVALUATE
     )
     own.add_argument("arguments", nargs=argparse.REMAINDER, metavar="CLASSIFIER FLAGS...")
-    _add_options(own, Preparation, Execution)
+    add_options(own, Preparation, Execution)
 
     own = command("run", "Run a whole sweep from a study file")
     own.add_argument("study", metavar="STUDY.toml")
@@ -112,7 +102,7 @@ def build_parser() -> argparse.ArgumentParser:
     own.add_argument("--dataset", metavar="NAME", help="whose report or figure, among several")
     own.add_argument("--classifier", metavar="NAME", help="whose confusion matrix to draw")
     _add_outputs(own)
-    _add_options(own, Judging)
+    add_options(own, AnalysisOptions)
 
     own = command("score", "Analyse predictions or confusion matrices made elsewhere")
     own.add_argument(
@@ -122,8 +112,8 @@ def build_parser() -> argparse.ArgumentParser:
         help="a table of predictions, Weka's output, a matrix or a saved run",
     )
     _add_outputs(own)
-    _add_options(own, Judging)
-    _add_options(own, Preparation, only=SCORE_READING)
+    add_options(own, AnalysisOptions)
+    add_options(own, Reading)
 
     own = command("triangle", "Draw the Entropy Triangle")
     own.add_argument(
@@ -155,9 +145,9 @@ def build_parser() -> argparse.ArgumentParser:
         "-o", "--output", metavar="FILE", help="draw the curves into a .png, .svg or .pdf"
     )
     _add_format(own)
-    _add_options(own, Judging, only=PROFILE_JUDGING)
-    _add_options(own, Protocol, only=PROFILE_PROTOCOL)
-    _add_options(own, Preparation, Execution)
+    add_options(own, MetricOptions)
+    add_options(own, ProfileProtocol)
+    add_options(own, Preparation, Execution)
 
     own = command("datasets", "List the catalogue, or fetch from it for offline work")
     own.add_argument("--fetch", nargs="*", metavar="NAME", help="these, or all the named UCI sets")
@@ -166,7 +156,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     own = command("classifiers", "List Weka's classifiers, or one classifier's options")
     own.add_argument("name", nargs="?", metavar="NAME")
-    _add_options(own, Execution, only=("jars",))
+    add_options(own, Execution, only=("jars",))
 
     own = command("packages", "Manage Weka packages, and install ours into your own Weka")
     own.add_argument(
@@ -217,20 +207,5 @@ def _add_study_options(parser: argparse.ArgumentParser) -> None:
         "--only", action="append", metavar="NAME", help="just this data set or group"
     )
     _add_outputs(parser)
-    _add_options(parser, Protocol, only=("folds", "seed", "repeats", "resubstitution"))
-    _add_options(parser, Judging, Execution)
-
-
-def _add_options(parser: argparse.ArgumentParser, *kinds: Any, only: Collection[str] = ()) -> None:
-    for kind in kinds:
-        group = parser.add_argument_group(kind.__doc__.rstrip("."))
-        for declared in fields(kind):
-            details = dict(declared.metadata)
-            if details["help"] and (not only or declared.name in only):
-                flags = details.pop("flags", [flag(declared.name)])
-                if details.pop("read") is switch:
-                    both_ways = declared.default is not False
-                    details["action"] = (
-                        argparse.BooleanOptionalAction if both_ways else "store_true"
-                    )
-                group.add_argument(*flags, dest=declared.name, **details)
+    add_options(parser, Protocol, only=("folds", "seed", "repeats", "resubstitution"))
+    add_options(parser, AnalysisOptions, Execution)

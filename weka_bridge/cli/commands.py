@@ -9,11 +9,12 @@ from typing import Any
 import weka_bridge as wb
 from weka_bridge.cli import console, management
 from weka_bridge.cli.console import Console
-from weka_bridge.options import flag, listed
 from weka_bridge.results import runfile
 from weka_bridge.storage import outputs
+from weka_metrics.declaring import listed
 from weka_metrics.errors import InputError
 from weka_metrics.run import Record, Run
+from weka_metrics.spelling import as_typed
 from weka_plugins.tables import views
 
 _FILE_OUTPUTS = ("predictions", "experimenter", "output")
@@ -44,7 +45,7 @@ class Call:
         """Refuse the first of these options that was given."""
         for name in others:
             if name in self.wanted or name in self.options:
-                raise InputError(f"{flag(name)} has no use {reason}.")
+                raise InputError(f"{as_typed(name)} has no use {reason}.")
 
     def deliver(self, result: "wb.Result", text: str | None = None) -> int:
         """Save first and print last, so that a closed pipe loses nothing."""

@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from weka_bridge.cli.console import say, show
-from weka_bridge.options import Execution, Preparation, pick
+from weka_bridge.options import Execution, Preparation
+from weka_metrics.declaring import pick
 from weka_metrics.errors import InputError, Unavailable
 from weka_metrics.run import Record
 from weka_plugins.formats.elements import Table

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +16,16 @@ from weka_bridge.data.raw import RawData
 from weka_bridge.engine.running import Sweep, log
 from weka_bridge.jvm.messages import WekaError
 from weka_bridge.jvm.session import Session
-from weka_bridge.options import Execution, Preparation, Protocol, check_names, flag, names_of, pick
+from weka_bridge.options import Execution, Preparation, Protocol
 from weka_bridge.resampling.protocols import fixed
 from weka_bridge.resampling.splits import Split
 from weka_bridge.resampling.trials import Input, Trial, build_trials, read_cost
 from weka_bridge.storage import outputs
+from weka_metrics.declaring import check_names, names_of, pick
 from weka_metrics.errors import InputError
 from weka_metrics.run import Evaluation
 from weka_metrics.scores.statistics import Scores
+from weka_metrics.spelling import as_typed, current_spelling, spelling_options
 from weka_plugins.formats.escaping import for_arff
 from weka_plugins.weka_text.numbers import trimmed
 from weka_plugins.weka_text.predictions import predictions_text
@@ -57,7 +60,7 @@ def _evaluate(flags: dict[str, str], scheme: list[str], options: dict[str, Any])
     whole: Evaluation | None
     if "l" in flags:
         if idle := [name for name in _TRAINING_OPTIONS if options.get(name) is not None]:
-            raise InputError(f"{flag(idle[0])} has no use with -l, since the model is trained.")
+            raise InputError(f"{as_typed(idle[0])} has no use with -l, since the model is trained.")
         trial, evaluation = saved_models.apply(
             flags["l"], flags["T"], scheme, preparation, session, flags.get("m")
         )
@@ -97,8 +100,9 @@ def _train(
     """The trial, the model of all training rows if it is needed, and each part to report."""
     kind, asked = _protocol(flags)
     spec = session.spec(scheme)
-    protocol = pick(Protocol, asked | {"seed": flags.get("s"), "cost": flags.get("m")})
-    [trial] = build_trials(Input(flags["t"], preparation, protocol), session)
+    with spelling_options(partial(weka_flags.spelled, otherwise=current_spelling())):
+        protocol = pick(Protocol, asked | {"seed": flags.get("s"), "cost": flags.get("m")})
+        [trial] = build_trials(Input(flags["t"], preparation, protocol), session)
     if output and output.attributes:
         _columns(trial.data, output.attributes)
     shown = [kind] if output else [*dict.fromkeys([TRAINING, kind])]["v" in flags :]
@@ -124,7 +128,7 @@ def _train(
 
 def _target(flags: dict[str, str], options: dict[str, Any]) -> dict[str, str]:
     if "c" in flags and options.get("target") is not None:
-        raise InputError("-c cannot be combined with --class.")
+        raise InputError(f"-c cannot be combined with {as_typed('target')}.")
     if "c" in flags:
         return {"target": _by_position(flags["c"])}
     # As in Weka, an ARFF file's last attribute is the class, whatever the others are named.

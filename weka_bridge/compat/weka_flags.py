@@ -2,10 +2,11 @@
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from weka_metrics.errors import InputError
+from weka_metrics.spelling import Spelling
 from weka_plugins.weka_text.predictions import Layout
 
 _VALUED = ("t", "T", "c", "x", "s", "l", "d", "m", "p", "classifications", "split-percentage")
@@ -23,6 +24,7 @@ _CLASHES = (
     ("no-cv", "T"),
     ("p", "classifications"),
 )
+_PROTOCOL_FLAGS = {"folds": "-x", "seed": "-s", "split_percentage": "-split-percentage"}
 _NEEDS = (("preserve-order", "split-percentage"), ("distribution", "p"), ("l", "T"))
 
 
@@ -70,6 +72,12 @@ def prediction_output(flags: dict[str, str]) -> Output | None:
     return Output(
         Layout(delimiter, "distribution" in own, int(own.get("decimals", 3))), own.get("p")
     )
+
+
+def spelled(options: Mapping[str, object], otherwise: Spelling) -> str:
+    """Options in a message. Those of the protocol are given with Weka's flags."""
+    name = next(iter(options))
+    return _PROTOCOL_FLAGS.get(name) or otherwise(options)
 
 
 def split_line(line: str) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from weka_metrics.errors import InputError
+from weka_metrics.spelling import as_typed
 
 _LOOKS_LIKE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?"
@@ -40,8 +41,8 @@ def read_dates(texts: Sequence[str], where: str, pattern: str | None) -> list[fl
     if not readings:
         odd = next((text for text in texts if not looks_like_date(text)), texts[0])
         raise InputError(
-            f"{where}: no one date format fits all its values, such as '{odd}'. "
-            "Give a --date-format, or read the column with --nominal."
+            f"{where}: no one date format fits all its values, such as '{odd}'. Give its format "
+            f"with {as_typed('date_format')}, or read the column with {as_typed('nominal')}."
         )
     first, *others = readings.values()
     for other in others:
@@ -52,7 +53,7 @@ def read_dates(texts: Sequence[str], where: str, pattern: str | None) -> list[fl
                 day, month = (mark.join([*order, year]) for order in (("%d", "%m"), ("%m", "%d")))
                 raise InputError(
                     f"{where}: '{text}' could have the day or the month first. Say which with "
-                    f"--date-format {day} or --date-format {month}"
+                    f"{as_typed(date_format=day)} or {as_typed(date_format=month)}"
                 )
     return first
 

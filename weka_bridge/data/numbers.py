@@ -10,6 +10,7 @@ import numpy as np
 from weka_bridge.data.raw import Column, RawData
 from weka_metrics.arrays import Bools, Floats
 from weka_metrics.errors import InputError
+from weka_metrics.spelling import as_typed
 
 ALWAYS_MISSING = ("", "?")
 _SAMPLE_CELLS = 5000
@@ -85,7 +86,7 @@ def decimal_mark(raw: RawData, columns: Iterable[Column]) -> str:
         raise InputError(
             f"{raw.place(int(np.argmax(column.cells == text)), column.name)}: '{text}' could be "
             f"{number(text, '.'):g} or {number(text, ','):g}. "
-            "Say which with --decimal . or --decimal ,"
+            f"Say which with {as_typed(decimal='.')} or {as_typed(decimal=',')}"
         )
     return "," if proven == {","} else "."
 

@@ -17,6 +17,7 @@ from weka_bridge.jvm.session import Session
 from weka_bridge.jvm.setup import Setup
 from weka_bridge.storage.files import file_digest, write
 from weka_metrics.errors import InputError, WekaBridgeError
+from weka_metrics.spelling import as_typed
 
 _CONNECT_SECONDS = 15
 _WORKER_SECONDS = 3600
@@ -42,8 +43,8 @@ class Cluster:
             import distributed
         except ImportError:
             raise InputError(
-                "--scheduler needs Dask. Install the extra: pip install '.[cluster]' in the "
-                "project's folder, or pip install distributed."
+                f"{as_typed('scheduler')} needs Dask. Install the extra: pip install '.[cluster]' "
+                "in the project's folder, or pip install distributed."
             ) from None
         given = session.execution.scheduler
         self._own_client = not isinstance(given, distributed.Client)

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from weka_bridge.advice import pasted, quoted
 from weka_bridge.jvm.messages import Answer, Spec, Task, WekaError
 from weka_bridge.resampling.splits import Split
 from weka_bridge.resampling.trials import Trial
@@ -14,6 +13,8 @@ from weka_bridge.storage.spool import Spool, Spooled
 from weka_metrics.arrays import Floats
 from weka_metrics.predictions import UNKNOWN, Predictions, most_probable
 from weka_metrics.run import Evaluation, Model, Problem
+from weka_metrics.spelling import as_typed
+from weka_plugins.formats.elements import quoted
 
 
 class Collector:
@@ -108,7 +109,7 @@ def explain(error: WekaError, trial: Trial) -> str:
                 if a.kind == kind and a is not trial.data.target
             ]
             if 0 < len(names) < len(trial.data.attributes) - 1:
-                ways = ["--ignore", "--numeric"] if kind == "date" else ["--ignore"]
-                told = (" ".join(pasted(way, name) for name in names[:20]) for way in ways)
+                ways = ["ignore", "numeric"] if kind == "date" else ["ignore"]
+                told = (as_typed(**{way: names[:20]}) for way in ways)
                 return f"{error} That is {quoted(names)}; use {' or '.join(told)}"
     return str(error)

@@ -51,8 +51,6 @@ class Sweep:
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
-    positives: dict[str, str] = field(default_factory=dict)
-    """By name, the data sets that have a positive class of their own."""
 
     def __post_init__(self) -> None:
         self._waiting, self._results = Spool(), Spool()
@@ -60,7 +58,7 @@ class Sweep:
         self._collectors: dict[tuple[Problem, str], Collector] = {}
         self._size = 0
 
-    def add(self, trials: Iterable[Trial], positive: str | None = None) -> None:
+    def add(self, trials: Iterable[Trial]) -> None:
         """Add the trials made of one source. The first speaks for all about its data."""
         for index, trial in enumerate(trials):
             problem = trial.problem
@@ -68,8 +66,6 @@ class Sweep:
                 raise undeclared_order(problem.name, problem.labels)
             problem.name = unique_names([*(p.name for p in self.problems), problem.name])[-1]
             self.problems.append(problem)
-            if positive is not None:
-                self.positives[problem.name] = positive
             if index == 0:
                 self.notes += announce(trial)
             self._size += len(self.specs) * (trial.design.size + (trial.whole is not None))

@@ -17,6 +17,7 @@ from weka_bridge.storage.cache import Cache, Cached
 from weka_bridge.storage.files import file_digest
 from weka_metrics.errors import InputError
 from weka_metrics.run import Record
+from weka_metrics.spelling import as_typed
 
 
 class Session:
@@ -25,7 +26,10 @@ class Session:
     def __init__(self, execution: Execution | None = None, folder: Path | None = None) -> None:
         self.execution = execution or Execution()
         if self.execution.jobs and self.execution.scheduler is not None:
-            raise InputError("--jobs has no use with --scheduler: each worker has its own threads.")
+            raise InputError(
+                f"{as_typed('jobs')} has no use with {as_typed('scheduler')}: each worker has its "
+                "own threads."
+            )
         self.folder = folder or Path()
         self.notes: list[str] = []
         """On the run as a whole."""

@@ -16,6 +16,7 @@ from weka_bridge.storage import cache
 from weka_bridge.storage.files import file_digest
 from weka_metrics.errors import InputError, WekaBridgeError
 from weka_metrics.run import Record
+from weka_metrics.spelling import as_typed
 
 _LIBRARIES = ("lib/server/libjvm.so", "lib/server/libjvm.dylib", "bin/server/jvm.dll")
 # Weka's own classes look for these packages, and answer differently once they are there.
@@ -78,8 +79,8 @@ def _refuse_hidden_classes(jar: Path) -> None:
     wekas = [name for name in classes if name.startswith("weka/") and name in ours]
     if wekas and (any(theirs[n] != ours[n] for n in wekas) or all(n in ours for n in classes)):
         raise InputError(
-            f"{jar} holds classes of Weka itself, such as {wekas[0]}. --jar adds classifiers, and "
-            "cannot replace Weka's own: give a jar with only the new classes."
+            f"{jar} holds classes of Weka itself, such as {wekas[0]}. {as_typed('jars')} adds "
+            "classifiers, and cannot replace Weka's own: give a jar with only the new classes."
         )
 
 

@@ -6,6 +6,7 @@ from weka_bridge.data.dataset import Dataset
 from weka_bridge.resampling.protocols import Design
 from weka_metrics.arrays import Ints
 from weka_metrics.predictions import UNKNOWN
+from weka_metrics.spelling import as_typed
 
 _WORTH_A_NOTE = 0.05
 
@@ -29,7 +30,7 @@ def leak_note(data: Dataset, actual: Ints, design: Design) -> str | None:
     return (
         f"{seen} of {tested} tested rows also occur among the rows trained on, which favours "
         "classifiers that memorise. If they are copies and not separate cases, remove them; "
-        "within one file, --distinct does that."
+        f"within one file, {as_typed('distinct')} does that."
     )
 
 

@@ -7,16 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from weka_bridge.advice import quoted
 from weka_bridge.data.preparing.prepare import Prepared
-from weka_bridge.options import Protocol, chosen, flag, pick
+from weka_bridge.options import Protocol
 from weka_bridge.resampling import splits
 from weka_bridge.resampling.splits import Split
 from weka_metrics.arrays import Ints
+from weka_metrics.declaring import chosen, pick
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN
 from weka_metrics.run import Tested
-from weka_plugins.formats.elements import plural
+from weka_metrics.spelling import as_typed
+from weka_plugins.formats.elements import plural, quoted
 
 # Each way of splitting, with the other options that it can be combined with.
 _KINDS = {
@@ -62,9 +63,12 @@ def kind_of(protocol: Protocol) -> str:
     if clash := rivals + [
         name for name in _MODIFIERS if name in given and name not in _KINDS[kind]
     ]:
-        raise InputError(f"{flag(clash[0])} cannot be combined with {flag(kind)}.")
+        raise InputError(f"{as_typed(clash[0])} cannot be combined with {as_typed(kind)}.")
     if protocol.preserve_order and protocol.repeats > 1:
-        raise InputError("--repeats cannot be combined with --preserve-order: all would be alike.")
+        raise InputError(
+            f"{as_typed('repeats')} cannot be combined with {as_typed('preserve_order')}: all "
+            "would be alike."
+        )
     return kind
 
 
@@ -110,7 +114,9 @@ def _cross_validation(protocol: Protocol, train: Prepared, name: str) -> Design:
     folds, repeats = (2, 5) if protocol.five_by_two else (protocol.folds or 10, protocol.repeats)
     folds = max(units, 2) if protocol.leave_one_out else folds
     if folds > units:
-        raise InputError(f"{name} has {units} {unit}, too few for {folds} folds. Lower --folds.")
+        raise InputError(
+            f"{name} has {units} {unit}, too few for {folds} folds. Lower {as_typed('folds')}."
+        )
     seeds, seed_words = _seeds(protocol.seed, repeats)
     title = "leave-one-out" if protocol.leave_one_out else f"{folds}-fold cross-validation"
     title = f"{f'{repeats} × ' * (repeats > 1)}{title}{f' by {protocol.group}' * (unit != 'rows')}"
@@ -166,7 +172,9 @@ def _outside(cv: Any, train: Prepared) -> Design:
     if hasattr(cv, "split"):
         cv = cv.split(data.values, data.classes, train.groups)
     elif n != train.rows[-1] + 1:
-        raise InputError("cv= counts the rows as given, so it cannot be combined with --distinct.")
+        raise InputError(
+            f"cv= counts the rows as given, so it cannot be combined with {as_typed('distinct')}."
+        )
     repeats: list[list[Split]] = []
     tested = np.ones(n, bool)
     try:

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from weka_bridge.advice import as_study_keys, pasted
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.data.preparing.matching import match
 from weka_bridge.data.preparing.origin import origin
@@ -15,15 +14,17 @@ from weka_bridge.data.raw import LAYOUT_OPTIONS, RawData
 from weka_bridge.data.reading.text import decode, read_bytes
 from weka_bridge.data.sources import locating
 from weka_bridge.jvm.session import Session
-from weka_bridge.options import Preparation, Protocol, chosen, flag
+from weka_bridge.options import Preparation, Protocol
 from weka_bridge.resampling.leaks import is_training_set, leak_note
 from weka_bridge.resampling.protocols import Design, designs
 from weka_bridge.resampling.splits import Split
 from weka_bridge.storage.cache import Cached
 from weka_metrics.arrays import Floats, Ints
-from weka_metrics.errors import InputError
+from weka_metrics.declaring import chosen
+from weka_metrics.errors import InputError, choose
 from weka_metrics.predictions import UNKNOWN
 from weka_metrics.run import Problem
+from weka_metrics.spelling import as_typed
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,6 @@ class Input:
     about: str = ""
     """The preparation in words."""
     positive: str | None = None
-    in_study: bool = False
     among_others: bool = False
     """Its options are for other sources too, so that one of no use here is not a mistake."""
 
@@ -106,8 +106,6 @@ def build_trials(given: Input, session: Session) -> Iterator[Trial]:
             f"group = '{given.group}' only names a group of data sets. To keep the rows of each "
             f"value in one fold, write protocol = {{ group = '{given.group}' }}"
         )
-    if given.in_study:
-        notes = [*map(as_study_keys, notes)]
     for design in all_designs:
         problem = Problem(
             name if len(all_designs) == 1 else f"{name} ({design.percent:.4g}%)",
@@ -117,6 +115,8 @@ def build_trials(given: Input, session: Session) -> Iterator[Trial]:
             origin=columns,
             group=given.group,
             reading=reading,
+            positive=given.positive
+            and choose(given.positive, labels, f"class label in {name} named"),
             facts=facts | {"seeds": design.seeds},
         )
         yield Trial(
@@ -127,13 +127,10 @@ def build_trials(given: Input, session: Session) -> Iterator[Trial]:
 def undeclared_order(where: str, labels: tuple[str, ...]) -> InputError:
     """A cost matrix would mean something else if the rows came in another order."""
     whole = ",".join(labels)
-    each = [
-        pasted("--labels", label)
-        for label in (labels if whole.count(",") >= len(labels) else [whole])
-    ]
+    order = list(labels) if any("," in label for label in labels) else whole
     return InputError(
         f"{where} declares no order of its classes, and a cost matrix goes by position. Give the "
-        f"order of the matrix's rows, such as {' '.join(each)}"
+        f"order of the matrix's rows, such as {as_typed(labels=order)}"
     )
 
 
@@ -142,8 +139,8 @@ def _idle_options(given: Input, tables: list[RawData], train: Prepared) -> list[
     useful |= {"date_format"} if train.read_dates else set()
     idle = {*chosen(given.preparation)} & {*LAYOUT_OPTIONS, "date_format"} - useful
     if idle and not given.among_others:
-        raise InputError(f"{flag(min(idle))} has no use for {tables[0].where}. Leave it out.")
-    return [f"{flag(name)} has no use here." for name in sorted(idle)]
+        raise InputError(f"{as_typed(min(idle))} has no use for {tables[0].where}. Leave it out.")
+    return [f"{as_typed(name)} has no use here." for name in sorted(idle)]
 
 
 def read_cost(file: str, classes: int, session: Session) -> tuple[Floats, str]:

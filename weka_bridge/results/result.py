@@ -9,16 +9,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from weka_bridge.options import Judging, check_names, chosen, names_of, pick, several
+from weka_bridge.options import Pathish
 from weka_bridge.results import runfile
 from weka_bridge.storage import outputs
-from weka_bridge.storage.files import Pathish, staged, write
+from weka_bridge.storage.files import staged, write
 from weka_metrics.arrays import Ints
+from weka_metrics.declaring import check_names, names_of, pick, several
 from weka_metrics.errors import InputError, choose
 from weka_metrics.inference import cautions
+from weka_metrics.options import AnalysisOptions
 from weka_metrics.run import Failure, Run
 from weka_metrics.scores.analysis import Analysis
-from weka_metrics.settings import Settings
+from weka_metrics.spelling import as_typed
 from weka_plugins.formats.elements import Element, Paragraph
 from weka_plugins.formats.rendering import as_text
 from weka_plugins.tables import prediction_table, views
@@ -32,16 +34,6 @@ if TYPE_CHECKING:
 FIGURES = ("confusion", "mcnemar", "roc", "pr", "cd")
 
 
-def settings_from(options: dict[str, Any], base: Settings | None = None) -> Settings:
-    """The analysis options among these, on top of a base."""
-    defaults, base = Settings(), base or Settings()
-    given = {name: getattr(defaults, name) for name in names_of(Judging) if name in options}
-    given |= chosen(pick(Judging, options))
-    if "positive" in given:
-        base = replace(base, positives={})
-    return replace(base, **given)
-
-
 class Result:
     """A run's predictions, and every score, test, report and figure that follows from them.
 
@@ -49,22 +41,25 @@ class Result:
     """
 
     def __init__(
-        self, run: Run, settings: Settings | None = None, inputs: Iterable[Path] = ()
+        self, run: Run, options: AnalysisOptions | None = None, inputs: Iterable[Path] = ()
     ) -> None:
         self.run = run
-        self.analysis = Analysis(run, settings or Settings())
+        self.analysis = Analysis(run, options or AnalysisOptions())
         self._inputs = frozenset(inputs)
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
-        return Result, (self.run, self.analysis.settings, self._inputs)
+        return Result, (self.run, self.analysis.options, self._inputs)
 
     def using(self, **options: Any) -> Result:
         """The same run under other analysis options, such as `alpha=0.01` or `positive="bad"`.
 
         None puts an option back to its default.
         """
-        check_names(options, names_of(Judging))
-        return Result(self.run, settings_from(options, self.analysis.settings), self._inputs)
+        check_names(options, names_of(AnalysisOptions))
+        given = pick(AnalysisOptions, options)
+        changed = replace(self.analysis.options, **{name: getattr(given, name) for name in options})
+        run = self.run.without_positives() if "positive" in options else self.run
+        return Result(run, changed, self._inputs)
 
     @property
     def notes(self) -> list[str]:
@@ -173,7 +168,10 @@ class Result:
         if kind != "confusion":
             return plots.threshold_curves(self.analysis, problem, roc=kind == "roc")
         if classifier is None and len(self.run.classifiers) > 1:
-            raise InputError(f"Name one --classifier: {', '.join(self.run.classifiers)}.")
+            raise InputError(
+                f"Say whose matrix to draw, with {as_typed('classifier')}: "
+                f"{', '.join(self.run.classifiers)}."
+            )
         return plots.confusion(
             problem, self.run.evaluation(problem, classifier or self.run.classifiers[0])
         )
@@ -191,7 +189,7 @@ class Result:
         ):
             new_page.write_bytes(content)
             inputs = runfile.seen_from(archive.parent, self._inputs)
-            runfile.write_run(new_archive, self.run, self.analysis.settings, inputs)
+            runfile.write_run(new_archive, self.run, self.analysis.options, inputs)
 
     def save_predictions(self, path: Pathish) -> None:
         """Write the table of `predictions()` as CSV, which `score` reads back."""
@@ -228,8 +226,8 @@ class Result:
 
 def load(path: Pathish) -> Result:
     """Open a run that `save` or `--out` wrote. No Java is needed."""
-    run, settings, inputs = runfile.read_run(Path(path).expanduser())
+    run, options, inputs = runfile.read_run(Path(path).expanduser())
     inputs = inputs or [Path(p.facts["source"]) for p in run.problems if "source" in p.facts]
     for file in inputs:
         outputs.reading(file)
-    return Result(run, settings, inputs)
+    return Result(run, options, inputs)

@@ -29,8 +29,7 @@ _PROBLEM = {
 _MANIFEST = {
     "settings": {
         **dict.fromkeys(("alpha", "beta"), _NUMBER),
-        **dict.fromkeys(("baseline", "positive"), _NAME),
-        "metric": str,
+        **dict.fromkeys(("baseline", "positive", "metric"), _NAME),
         "nemenyi": bool,
         "top_k": int,
         "rope": (*_NUMBER, type(None)),

@@ -17,10 +17,11 @@ from weka_bridge.data.reading.text import ARCHIVE_ERRORS, COMPRESSIONS
 from weka_bridge.results.runcheck import check_manifest, check_run, checked
 from weka_bridge.storage import outputs
 from weka_bridge.storage.spool import Spool
+from weka_metrics.declaring import pick
 from weka_metrics.errors import InputError
+from weka_metrics.options import AnalysisOptions
 from weka_metrics.predictions import Predictions
 from weka_metrics.run import Evaluation, Failure, Model, Problem, Record, Run, Tested
-from weka_metrics.settings import Settings
 
 FILE_NAME = "run.zip"
 FORMAT, VERSION = "weka-bridge run", 2
@@ -68,7 +69,7 @@ def _is_report(page: bytes) -> bool:
     return all(mark in page for mark in _PAGE_MARKS)
 
 
-def write_run(path: Path, run: Run, settings: Settings, inputs: Sequence[str]) -> None:
+def write_run(path: Path, run: Run, options: AnalysisOptions, inputs: Sequence[str]) -> None:
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
 
         def stored(folder: str, repeats: Sequence[Predictions]) -> list[Record]:
@@ -91,10 +92,11 @@ def write_run(path: Path, run: Run, settings: Settings, inputs: Sequence[str]) -
             }
             for i, problem in enumerate(run.problems, 1)
         ]
+        positives = {each.name: each.positive for each in run.problems if each.positive}
         manifest = {
             "format": FORMAT,
             "version": VERSION,
-            "settings": asdict(settings),
+            "settings": asdict(options) | {"positives": positives},
             "classifiers": run.classifiers,
             "notes": run.notes,
             "failures": [asdict(failure) for failure in run.failures],
@@ -120,11 +122,11 @@ def seen_from(folder: Path, files: Iterable[Path]) -> list[str]:
     return sorted(os.path.relpath(file, base) for file in real if file.drive == base.drive)
 
 
-def read_run(path: Path) -> tuple[Run, Settings, list[Path]]:
+def read_run(path: Path) -> tuple[Run, AnalysisOptions, list[Path]]:
     """Read a run whole, so that it does not depend on the file afterwards. Also name its inputs."""
     outputs.reading(file := path / FILE_NAME if path.is_dir() else path)
     if not path.exists():
-        raise InputError(f"There is no saved run {path}. `--out {path}` would save one.")
+        raise InputError(f"There is no saved run {path}.")
     try:
         with zipfile.ZipFile(file) as archive:
             for member in archive.infolist():
@@ -138,8 +140,9 @@ def read_run(path: Path) -> tuple[Run, Settings, list[Path]]:
             if manifest["version"] == 1:
                 manifest = _from_version_1(manifest)
             check_manifest(manifest)
+            positives = manifest["settings"].get("positives", {})
             run = Run(
-                [_read_problem(archive, spool, each) for each in manifest["problems"]],
+                [_read_problem(archive, spool, each, positives) for each in manifest["problems"]],
                 manifest["classifiers"],
                 manifest["notes"],
                 [Failure(**failure) for failure in manifest["failures"]],
@@ -147,14 +150,16 @@ def read_run(path: Path) -> tuple[Run, Settings, list[Path]]:
             )
             check_run(run)
             inputs = [file.resolve().parent / each for each in manifest.get("inputs", [])]
-            return run, Settings(**manifest["settings"]), inputs
+            return run, pick(AnalysisOptions, manifest["settings"]), inputs
     except InputError:
         raise
     except (*ARCHIVE_ERRORS, *_MALFORMED) as error:
         raise InputError(f"{path} is not a saved run, or is damaged: {error}.") from None
 
 
-def _read_problem(archive: zipfile.ZipFile, spool: Spool, stored: Record) -> Problem:
+def _read_problem(
+    archive: zipfile.ZipFile, spool: Spool, stored: Record, positives: dict[str, str]
+) -> Problem:
     labels = tuple(stored["labels"])
 
     def predictions(part: Record) -> Predictions:
@@ -176,7 +181,13 @@ def _read_problem(archive: zipfile.ZipFile, spool: Spool, stored: Record) -> Pro
         for evaluation in stored["cells"]
     }
     plain = {name: stored[name] for name in _PROBLEM_FIELDS}
-    return Problem(labels=labels, evaluations=evaluations, origin=tuple(stored["origin"]), **plain)
+    return Problem(
+        labels=labels,
+        evaluations=evaluations,
+        origin=tuple(stored["origin"]),
+        positive=positives.get(stored["name"]),
+        **plain,
+    )
 
 
 def _from_version_1(manifest: Record) -> Record:
@@ -197,10 +208,10 @@ def _from_version_1(manifest: Record) -> Record:
         origin = [origins[key] for key in keys if key in origins][:1] or keys[:1]
         origins |= {key: first for key in keys for first in origin}
         problems.append(problem | {"tested": tested, "origin": origin})
-    settings = manifest["settings"]
-    if settings["metric"] == "accuracy":  # That was the default, with a cost matrix too.
-        settings = settings | {"metric": ""}
-    return manifest | {"problems": problems, "settings": settings}
+    options = manifest["settings"]
+    if options["metric"] == "accuracy":  # That was the default, with a cost matrix too.
+        options = options | {"metric": None}
+    return manifest | {"problems": problems, "settings": options}
 
 
 def tested_in_version_1(test: str | None, repeats: int) -> Tested:

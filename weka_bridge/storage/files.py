@@ -8,10 +8,9 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
+from weka_bridge.options import Pathish
 from weka_bridge.storage import outputs
 from weka_metrics.errors import WekaBridgeError
-
-Pathish = str | os.PathLike[str]
 
 
 @contextmanager

@@ -60,30 +60,30 @@ def standings(analysis: Analysis, problems: Sequence[Problem] | None = None) -> 
 
 @once
 def _standings(analysis: Analysis, problems: tuple[Problem, ...]) -> Standings:
-    settings, matrix = analysis.settings, ScoreMatrix.of(analysis, problems)
+    options, matrix = analysis.options, ScoreMatrix.of(analysis, problems)
     names, n, k = matrix.classifiers, len(matrix.problems), len(matrix.classifiers)
     if n < 2 or k < 2:
         return Standings(matrix)
-    merit = METRICS[settings.metric].sign * matrix.scores
+    merit = METRICS[analysis.metric].sign * matrix.scores
     rank_table = np.array([ranking.ranks(np.where(np.isnan(row), np.inf, -row)) for row in merit])
     mean_ranks, tally = rank_table.mean(axis=0), _wins_and_losses(analysis, matrix)
     ranks = [
         {"classifier": names[i], "mean_rank": float(mean_ranks[i])}
         | {"mean": float(matrix.scores[:, i].mean())}
         | {outcome: tally[names[i], outcome] for outcome in OUTCOMES}
-        | {"metric": settings.metric, "unscored": int(np.isnan(matrix.scores[:, i]).sum())}
+        | {"metric": analysis.metric, "unscored": int(np.isnan(matrix.scores[:, i]).sum())}
         for i in np.argsort(mean_ranks, kind="stable")
     ]
     statistic, p = ranking.friedman(rank_table)
     unanimous = chi_squared_p(n * (k - 1), k - 1)
-    friedman = {"metric": settings.metric, "datasets": n, "chi_squared": statistic, "df": k - 1}
-    friedman |= {"p": p, "can_reject": unanimous <= settings.alpha}
-    baseline = settings.baseline if settings.baseline in names else None
+    friedman = {"metric": analysis.metric, "datasets": n, "chi_squared": statistic, "df": k - 1}
+    friedman |= {"p": p, "can_reject": unanimous <= options.alpha}
+    baseline = options.baseline if options.baseline in names else None
     chosen = [pair for pair in combinations(range(k), 2) if _involves(pair, baseline, names)]
-    if settings.nemenyi:
-        can_reject = ranking.critical_difference(k, n, settings.alpha) <= k - 1
+    if options.nemenyi:
+        can_reject = ranking.critical_difference(k, n, options.alpha) <= k - 1
     else:
-        can_reject = n >= ranking.wilcoxon_needs(len(chosen), settings.alpha)
+        can_reject = n >= ranking.wilcoxon_needs(len(chosen), options.alpha)
     posthoc = _posthoc(analysis, names, chosen, merit, mean_ranks)
     return Standings(matrix, ranks, [friedman], posthoc, baseline, can_reject)
 
@@ -123,24 +123,24 @@ def _posthoc(
     merit: Floats,
     mean_ranks: Floats,
 ) -> list[Posthoc]:
-    settings, (n, k) = analysis.settings, merit.shape
-    leads = [_leads(merit[:, i], merit[:, j], settings.rope or 0) for i, j in chosen]
-    if settings.nemenyi:
+    options, (n, k) = analysis.options, merit.shape
+    leads = [_leads(merit[:, i], merit[:, j], options.rope or 0) for i, j in chosen]
+    if options.nemenyi:
         statistics = [float(mean_ranks[j] - mean_ranks[i]) for i, j in chosen]
         p_values = adjusted = ranking.nemenyi(np.array(statistics), k, n).tolist()
     else:
         statistics, p_values = map(list, zip(*map(ranking.wilcoxon, leads), strict=True))
         adjusted = holm(p_values)
-    test, found = "nemenyi" if settings.nemenyi else "wilcoxon", []
+    test, found = "nemenyi" if options.nemenyi else "wilcoxon", []
     for (i, j), statistic, p, p_holm in zip(chosen, statistics, p_values, adjusted, strict=True):
-        better = names[i if statistic > 0 else j] if p_holm <= settings.alpha else None
+        better = names[i if statistic > 0 else j] if p_holm <= options.alpha else None
         found.append(
-            Posthoc(names[i], names[j], settings.metric, test, statistic, p, p_holm, better)
+            Posthoc(names[i], names[j], analysis.metric, test, statistic, p, p_holm, better)
         )
-    if settings.rope is None:
+    if options.rope is None:
         return found
     posterior = SignedRankPosterior(n)
-    odds = (posterior.odds(each, settings.rope) for each in leads)
+    odds = (posterior.odds(each, options.rope) for each in leads)
     return [
         replace(pair, p_a_better=for_a, p_equivalent=equal, p_b_better=for_b)
         for pair, (for_a, equal, for_b) in zip(found, odds, strict=True)

@@ -8,8 +8,10 @@ import numpy as np
 
 from weka_metrics.run import Problem, Run
 from weka_metrics.scores.analysis import Analysis
+from weka_metrics.spelling import as_typed
 
 _CLEAR_GAP = 0.01  # Closer scores swap places by chance too often to be worth a note.
+_PICKING = 'MultiScheme -X 5 -B "FIRST SPEC" -B "SECOND SPEC"'
 
 
 def notes(analysis: Analysis) -> list[str]:
@@ -20,7 +22,7 @@ def notes(analysis: Analysis) -> list[str]:
         if problem.evaluations
         for note in (*_on_answers(analysis, problem), *_on_accuracy(analysis, problem))
     ]
-    if analysis.settings.nemenyi and len(analysis.run.problems) < 2:
+    if analysis.options.nemenyi and len(analysis.run.problems) < 2:
         on_each.append("Nemenyi's test is not used here, since it needs several data sets.")
     return [*analysis.run.notes, *on_each, *_on_grids(analysis.run)]
 
@@ -46,7 +48,7 @@ def _on_answers(analysis: Analysis, problem: Problem) -> Iterator[str]:
             "rows have unequal weights. Scores and verdicts are weighted, as in Weka; McNemar "
             "counts rows, so the accuracy by rows stands beside them."
         )
-    if (positive := analysis.settings_on(problem).positive) and positive not in problem.labels:
+    if (positive := analysis.options_on(problem).positive) and positive not in problem.labels:
         yield f"there is no class '{positive}', so its measures are undefined here."
 
 
@@ -96,5 +98,5 @@ def _on_grids(run: Run) -> Iterator[str]:
                 f"{len(names)} settings of {scheme.rpartition('.')[2]} were tried. The best of "
                 "them is picked on the rows that judge it, so its score is too good. To pick "
                 "inside each training fold, nest them in CVParameterSelection, or in "
-                """-W 'MultiScheme -X 5 -B "FIRST SPEC" -B "SECOND SPEC"'."""
+                f"{as_typed(classifiers=_PICKING)}."
             )

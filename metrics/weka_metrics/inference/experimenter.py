@@ -29,8 +29,8 @@ class SplitScores:
 
 def split_scores(analysis: Analysis, problem: Problem) -> list[SplitScores]:
     """Those of each classifier that finished."""
-    settings, found = analysis.settings, []
-    metric, baseline = settings.metric, settings.baseline or analysis.run.classifiers[0]
+    options, found = analysis.options, []
+    metric, baseline = analysis.metric, options.baseline or analysis.run.classifiers[0]
     scores = {
         name: analysis.by_fold(evaluation, metric)
         for name, evaluation in problem.evaluations.items()
@@ -59,7 +59,7 @@ def split_scores(analysis: Analysis, problem: Problem) -> list[SplitScores]:
                 float(values.mean()) if len(values) else np.nan,
                 float(values.std(ddof=1)) if len(values) > 1 else np.nan,
                 p,
-                ("v" if t > 0 else "*") if p <= settings.alpha else None,
+                ("v" if t > 0 else "*") if p <= options.alpha else None,
             )
         )
     return found

@@ -53,8 +53,8 @@ def _of_cell(analysis: Analysis, problem: Problem, evaluation: Evaluation) -> It
     blocks = Blocks(repeats, grouped=problem.tested == "groups")
     if blocks.count < 2 or not Scores(repeats[0]).confusion.classified > 0:
         return
-    settings, k, first = analysis.settings, len(problem.labels), repeats[0].labelled()
-    t = -float(stdtrit(blocks.degrees, settings.alpha / 2))
+    options, k, first = analysis.options, len(problem.labels), repeats[0].labelled()
+    t = -float(stdtrit(blocks.degrees, options.alpha / 2))
     # As in Wilson's interval, allow for the few rows of either kind that a run can miss by chance.
     missable, seen = inflation(blocks) * t**2 / blocks.units, Scores(first)
     # Past chance level, wrong answers would tell the class again.
@@ -62,12 +62,12 @@ def _of_cell(analysis: Analysis, problem: Problem, evaluation: Evaluation) -> It
     better = Scores(_with_rows(first, missable, right=True))
     for name, least in {"accuracy": 0.0, "kappa": -1.0, "ema": 1 / k, "nit": 1 / k}.items():
         metric, value = METRICS[name], analysis.pooled(evaluation, [name])[name]
-        jackknife = Jackknife.of(repeats, blocks, metric, settings)
+        jackknife = Jackknife.of(repeats, blocks, metric, options)
         doubt = Uncertainty.of(replace(jackknife, spares=np.zeros(0)), blocks, metric.sway)
         margin, bias = t * math.sqrt(doubt.variance), _BIAS_FACTOR * float(doubt.bias)
         wrong = down_to_chance if name in ("ema", "nit") else missable
-        worse, own = Scores(_with_rows(first, wrong, right=False)), measure(name, seen, settings)
-        down, up = (abs(measure(name, each, settings) - own) / 2 for each in (worse, better))
+        worse, own = Scores(_with_rows(first, wrong, right=False)), measure(name, seen, options)
+        down, up = (abs(measure(name, each, options) - own) / 2 for each in (worse, better))
         low = value - max(bias, 0) - down - math.hypot(margin, down)
         high = value - min(bias, 0) + up + math.hypot(margin, up)
         yield Interval(

@@ -9,11 +9,11 @@ import numpy as np
 
 from weka_metrics.arrays import Bools, Floats, Ints, sums_by
 from weka_metrics.inference.blocks import Blocks, scored_rows
+from weka_metrics.options import AnalysisOptions
 from weka_metrics.predictions import Predictions
 from weka_metrics.scores.confusion import Confusion, cell_indices
 from weka_metrics.scores.registry import Metric
 from weka_metrics.scores.statistics import Scores
-from weka_metrics.settings import Settings
 
 _MOST_CURVE_POINTS = 2000
 _MOST_SPARE_CLASSES = 30
@@ -41,23 +41,27 @@ class Jackknife:
 
     @classmethod
     def of(
-        cls, repeats: Sequence[Predictions], blocks: Blocks, metric: Metric, settings: Settings
+        cls,
+        repeats: Sequence[Predictions],
+        blocks: Blocks,
+        metric: Metric,
+        options: AnalysisOptions,
     ) -> Self:
         changes, splits, spares, luck = [], [], [], []
         for p, fold, k in zip(scored_rows(repeats), blocks.folds, blocks.fold_counts, strict=True):
             parts, folds = [blocks.of(p.row)], k if 1 < k <= len(fold) / 2 else 0
             if folds:
                 parts.append(blocks.count + fold.astype(np.intp))
-            spare = _spare_rows(p, blocks, settings.positive)
+            spare = _spare_rows(p, blocks, options.positive)
             stack = _Stack(p, np.array(parts), blocks.count + folds, spare)
-            values = metric.compute(stack, settings)
+            values = metric.compute(stack, options)
             by_block, by_fold, by_spare = np.split(
                 values[1:] - values[0], [blocks.count, blocks.count + folds]
             )
             changes.append(by_block)
             splits.append(values[0] - (k - 1) * by_fold if folds else values[:1])
             spares.append(by_spare)
-            luck.append(metric.by_chance(stack, settings)[0] if metric.by_chance else 0.0)
+            luck.append(metric.by_chance(stack, options)[0] if metric.by_chance else 0.0)
         return cls(
             np.array(changes),
             np.concatenate(splits),

@@ -75,7 +75,6 @@ def _why_not(analysis: Analysis, problem: Problem) -> str | None:
     if analysis.judged(problem):
         return None
     flaws = {
-        analysis.flaw(evaluation, analysis.settings.metric)
-        for evaluation in problem.evaluations.values()
+        analysis.flaw(evaluation, analysis.metric) for evaluation in problem.evaluations.values()
     }
     return "an artefact of pooling its folds" if "artefact" in flaws else "no usable score"

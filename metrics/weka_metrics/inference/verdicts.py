@@ -75,9 +75,9 @@ def mcnemar_decides(analysis: Analysis, problem: Problem) -> bool:
     """McNemar counts independent rows, so it speaks only for their plain share."""
     if not has_test(analysis, problem) or analysis.design(problem).kind != "held_out":
         return False
-    metric = analysis.settings.metric
+    metric = analysis.metric
     weighted = any(evaluation.repeats[0].weighted for evaluation in problem.evaluations.values())
-    if metric == "sensitivity" and not analysis.settings_on(problem).positive:
+    if metric == "sensitivity" and not analysis.options_on(problem).positive:
         metric = "accuracy"  # Weighted by class size, it is the same number.
     return metric == "accuracy_by_rows" or (metric in ("accuracy", "error_rate") and not weighted)
 
@@ -87,16 +87,16 @@ def verdicts(analysis: Analysis, problem: Problem) -> list[Verdict]:
     """Every pair on the chosen metric, Holm-adjusted over the pairs that could be tested."""
     if not has_test(analysis, problem):
         return []
-    settings, metric = analysis.settings, METRICS[analysis.settings.metric]
+    options, metric = analysis.options, METRICS[analysis.metric]
     found, score = differences(analysis, problem), analysis.judged(problem)
     adjusted = dict(zip(found, holm([each.p for each in found.values()]), strict=True))
     # Intervals at the level where Holm's procedure stops exclude 0 just for the significant pairs.
-    alpha = settings.alpha / max(sum(p > settings.alpha for p in adjusted.values()), 1)
+    alpha = options.alpha / max(sum(p > options.alpha for p in adjusted.values()), 1)
     test = Counted.test if mcnemar_decides(analysis, problem) else Estimated.test
 
     def judge(a: str, b: str) -> Verdict:
         value = score.get(a, np.nan) - score.get(b, np.nan)
-        verdict = Verdict(problem.name, a, b, settings.metric, test, value)
+        verdict = Verdict(problem.name, a, b, analysis.metric, test, value)
         if (difference := found.get((a, b))) is None:
             return verdict
         reach = 1 if metric.percent else np.inf
@@ -109,11 +109,11 @@ def verdicts(analysis: Analysis, problem: Problem) -> list[Verdict]:
             statistic=difference.statistic,
             p=difference.p,
             p_holm=adjusted[a, b],
-            better=ahead if adjusted[a, b] <= settings.alpha else None,
+            better=ahead if adjusted[a, b] <= options.alpha else None,
         )
-        if settings.rope is None:
+        if options.rope is None:
             return verdict
-        above, below = difference.beyond(settings.rope)
+        above, below = difference.beyond(options.rope)
         for_a, for_b = (above, below) if metric.higher_is_better else (below, above)
         equal = max(1 - for_a - for_b, 0)
         return replace(verdict, p_a_better=for_a, p_equivalent=equal, p_b_better=for_b)
@@ -130,23 +130,23 @@ def differences(analysis: Analysis, problem: Problem) -> dict[Pair, Difference]:
 
 def _counted(analysis: Analysis, problem: Problem) -> dict[Pair, Difference]:
     rows = pairs.rows_right(problem, 0)
-    if analysis.settings.metric == "error_rate":
+    if analysis.metric == "error_rate":
         rows = {name: ~right for name, right in rows.items()}
     judged = combinations(analysis.judged(problem), 2)
     return {(a, b): Counted(McNemar.of(rows[a], rows[b])) for a, b in judged}
 
 
 def _estimated(analysis: Analysis, problem: Problem) -> dict[Pair, Difference]:
-    design, settings = analysis.design(problem), analysis.settings_on(problem)
-    metric, score = METRICS[settings.metric], analysis.judged(problem)
+    design, options = analysis.design(problem), analysis.options_on(problem)
+    metric, score = METRICS[analysis.metric], analysis.judged(problem)
     blocks, names = Blocks(design.reference.repeats, grouped=design.grouped), list(score)
     each = [
-        Jackknife.of(problem.evaluations[name].repeats, blocks, metric, settings) for name in names
+        Jackknife.of(problem.evaluations[name].repeats, blocks, metric, options) for name in names
     ]
     found: dict[Pair, Difference] = {}
     for index, a in enumerate(names[:-1]):
         against_the_rest = each[index] - Jackknife.stacked(each[index + 1 :])
-        doubt = Uncertainty.of(against_the_rest, blocks, metric.sway_for(settings.positive))
+        doubt = Uncertainty.of(against_the_rest, blocks, metric.sway_for(options.positive))
         errors = np.sqrt(doubt.variance + doubt.bias**2).tolist()
         for b, error, varies in zip(names[index + 1 :], errors, doubt.varies, strict=True):
             if varies:

@@ -14,13 +14,14 @@ import numpy as np
 from weka_metrics.arrays import Floats
 from weka_metrics.design import Design
 from weka_metrics.errors import InputError, choose
+from weka_metrics.options import AnalysisOptions
 from weka_metrics.predictions import UNKNOWN
 from weka_metrics.run import Evaluation, Problem, Record, Run
 from weka_metrics.scores.artefacts import distorts_curves
 from weka_metrics.scores.chance import chance_level
 from weka_metrics.scores.registry import CLASS_VALUES, METRICS, measure
 from weka_metrics.scores.statistics import Scores
-from weka_metrics.settings import Settings
+from weka_metrics.spelling import as_typed
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -28,55 +29,52 @@ MODEL_SIZES = ("leaves", "tree_size", "rules")
 Flaw = Literal["flattered", "artefact", "undefined"]
 
 
-def resolved(settings: Settings, run: Run, *, costs: bool) -> Settings:
-    """The settings with each name spelled as in the run, or an error that names the wrong one.
+def resolved(options: AnalysisOptions, run: Run, *, costs: bool) -> AnalysisOptions:
+    """The options with each name spelled as in the run, or an error that names the wrong one.
 
     `costs` says whether every prediction has a cost matrix.
     """
-    baseline, positive = settings.baseline, settings.positive
-    labels = {problem.name: problem.labels for problem in run.problems}
-    every_label = dict.fromkeys(label for own in labels.values() for label in own)
-    metric = choose(settings.metric or ("average_cost" if costs else "accuracy"), METRICS, "metric")
-    if METRICS[metric].percent and (settings.rope or 0) >= 0.5:
+    baseline, positive = options.baseline, options.positive
+    every_label = dict.fromkeys(label for problem in run.problems for label in problem.labels)
+    metric = choose(options.metric or ("average_cost" if costs else "accuracy"), METRICS, "metric")
+    if METRICS[metric].percent and (options.rope or 0) >= 0.5:
         raise InputError(
-            f"--rope counts {METRICS[metric].words} from 0 to 1, so {settings.rope:g} is "
-            "too wide. For one percentage point, write 0.01."
+            f"{as_typed('rope')} counts {METRICS[metric].words} from 0 to 1, so {options.rope:g} "
+            "is too wide. For one percentage point, write 0.01."
         )
     return replace(
-        settings,
+        options,
         metric=metric,
         baseline=baseline and choose(baseline, run.classifiers, "classifier"),
         positive=positive and choose(positive, every_label, "class label"),
-        positives={
-            name: choose(label, labels[name], f"class label in {name} named")
-            for name, label in settings.positives.items()
-        },
     )
 
 
 class Analysis:
     """Scores of a run: pooled over each repeat's folds, then averaged over the repeats."""
 
-    def __init__(self, run: Run, settings: Settings) -> None:
+    def __init__(self, run: Run, options: AnalysisOptions) -> None:
         self._problem = {evaluation: problem for problem, evaluation in run.evaluations()}
         costs = all(evaluation.repeats[0].cost is not None for evaluation in self._problem)
-        self.run, self.settings = run, resolved(settings, run, costs=costs and bool(self._problem))
+        self.run, self.options = run, resolved(options, run, costs=costs and bool(self._problem))
+        self.metric = str(self.options.metric)
+        """The one that verdicts and rankings compare."""
         self._known: dict[Evaluation, Record] = defaultdict(dict)
         self.memo: dict[object, object] = {}
 
-    def settings_on(self, problem: Problem) -> Settings:
-        """The settings with this data set's own positive class, if it has one."""
-        own = self.settings.positives.get(problem.name)
-        return replace(self.settings, positive=own) if own else self.settings
+    def options_on(self, problem: Problem) -> AnalysisOptions:
+        """The options with this data set's own positive class, if it has one."""
+        return replace(self.options, positive=problem.positive or self.options.positive)
 
     def design(self, problem: Problem) -> Design:
         return _design(self, problem)
 
     def without_positive(self) -> "Analysis":
         """For outputs that need Weka's averages over the classes."""
-        if self.settings.positive is None and not self.settings.positives:
+        run = self.run.without_positives()
+        if self.options.positive is None and run is self.run:
             return self
-        return Analysis(self.run, replace(self.settings, positive=None, positives={}))
+        return Analysis(run, replace(self.options, positive=None))
 
     def among(self, classifiers: list[str]) -> "Analysis":
         """Of these classifiers alone, so that adjusted tests count only their pairs."""
@@ -90,15 +88,15 @@ class Analysis:
             for p in self.run.problems
         ]
         run = replace(self.run, problems=problems, classifiers=classifiers)
-        baseline = self.settings.baseline if self.settings.baseline in classifiers else None
-        return Analysis(run, replace(self.settings, baseline=baseline))
+        baseline = self.options.baseline if self.options.baseline in classifiers else None
+        return Analysis(run, replace(self.options, baseline=baseline))
 
     def pooled(self, evaluation: Evaluation, metrics: Iterable[str] = ()) -> Record:
         """These metrics, with `n` and `unclassified`."""
         known, names = self._known[evaluation], ("n", "unclassified", *metrics)
         if wanted := [name for name in names if name not in known]:
-            settings = self.settings_on(self._problem[evaluation])
-            each = [_measured(Scores(p.labelled()), wanted, settings) for p in evaluation.repeats]
+            options = self.options_on(self._problem[evaluation])
+            each = [_measured(Scores(p.labelled()), wanted, options) for p in evaluation.repeats]
             known.update(zip(wanted, np.mean(each, axis=0).tolist(), strict=True))
             for count in ("n", "unclassified"):
                 if known[count] == round(known[count]):
@@ -139,7 +137,7 @@ class Analysis:
 
     def judged(self, problem: Problem) -> dict[str, float]:
         """The chosen metric of each classifier that has a score with no flaw."""
-        each = {n: self.comparable(c, self.settings.metric) for n, c in problem.evaluations.items()}
+        each = {n: self.comparable(c, self.metric) for n, c in problem.evaluations.items()}
         return {name: value for name, value in each.items() if not np.isnan(value)}
 
     def chance(self, evaluation: Evaluation) -> Record:
@@ -153,22 +151,22 @@ class Analysis:
         """Accuracy on the rows trained on; NaN unless the run asked for it."""
         if not evaluation.resubstitution:
             return np.nan
-        return measure("accuracy", Scores(evaluation.resubstitution[0]), self.settings)
+        return measure("accuracy", Scores(evaluation.resubstitution[0]), self.options)
 
     def by_fold(self, evaluation: Evaluation, metric: str) -> Floats:
         """A metric on each split by itself, as the Experimenter takes it."""
         if metric == "accuracy":
             return np.concatenate([p.fold_accuracies() for p in evaluation.repeats])
-        settings = self.settings_on(self._problem[evaluation])
+        options = self.options_on(self._problem[evaluation])
         folds = (fold.labelled() for p in evaluation.repeats for fold in p.folds())
-        return np.array([measure(metric, Scores(fold), settings) for fold in folds])
+        return np.array([measure(metric, Scores(fold), options) for fold in folds])
 
 
-def _measured(scores: Scores, names: list[str], settings: Settings) -> list[float]:
+def _measured(scores: Scores, names: list[str], options: AnalysisOptions) -> list[float]:
     p = scores.predictions
     counted = {"n": p.actual != UNKNOWN, "unclassified": p.predicted == UNKNOWN}
     return [
-        p.count(counted[name]) if name in counted else measure(name, scores, settings)
+        p.count(counted[name]) if name in counted else measure(name, scores, options)
         for name in names
     ]
 
@@ -221,7 +219,7 @@ def per_class(analysis: Analysis, problem: Problem) -> list[Record]:
     """Each class against the rest, then the weighted and the macro average."""
     records = []
     for evaluation in problem.evaluations.values():
-        each = [_class_table(Scores(p.labelled()), analysis.settings) for p in evaluation.repeats]
+        each = [_class_table(Scores(p.labelled()), analysis.options) for p in evaluation.repeats]
         heads = [(label, None) for label in problem.labels] + [(None, "weighted"), (None, "macro")]
         records += [
             named(problem, evaluation)
@@ -234,9 +232,9 @@ def per_class(analysis: Analysis, problem: Problem) -> list[Record]:
     return records
 
 
-def _class_table(scores: Scores, settings: Settings) -> list[list[float]]:
+def _class_table(scores: Scores, options: AnalysisOptions) -> list[list[float]]:
     averages = (scores.confusion.weighted_average, scores.confusion.macro_average)
-    columns = (compute(scores, settings) for compute in CLASS_VALUES.values())
+    columns = (compute(scores, options) for compute in CLASS_VALUES.values())
     return [[*values, *(float(average(values)) for average in averages)] for values in columns]
 
 
@@ -254,7 +252,7 @@ def confusion(analysis: Analysis, problem: Problem) -> list[Record]:
 
 def fold_scores(analysis: Analysis, problem: Problem) -> list[Record]:
     """Every metric on each split by itself."""
-    settings, records = analysis.settings_on(problem), []
+    options, records = analysis.options_on(problem), []
     for evaluation in problem.evaluations.values():
         for repeat, predictions in enumerate(evaluation.repeats, 1):
             for part in predictions.folds():
@@ -264,6 +262,6 @@ def fold_scores(analysis: Analysis, problem: Problem) -> list[Record]:
                     named(problem, evaluation)
                     | {"repeat": repeat, "fold": fold, "n_train": trained}
                     | {"n": len(own.predictions.actual), "weight": float(own.confusion.total)}
-                    | {name: measure(name, own, settings) for name in METRICS}
+                    | {name: measure(name, own, options) for name in METRICS}
                 )
     return records

@@ -7,10 +7,10 @@ from operator import attrgetter
 import numpy as np
 
 from weka_metrics.arrays import Floats, ratio
+from weka_metrics.options import AnalysisOptions
 from weka_metrics.scores.statistics import Scores
-from weka_metrics.settings import Settings
 
-Compute = Callable[[Scores, Settings], Floats]
+Compute = Callable[[Scores, AnalysisOptions], Floats]
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ CLASS_VALUES: dict[str, Compute] = {
     "specificity": lambda scores, _: scores.confusion.specificity,
     "precision": lambda scores, _: scores.confusion.precision,
     "f1": lambda scores, _: scores.confusion.f_measure(),
-    "f_beta": lambda scores, settings: scores.confusion.f_measure(settings.beta),
+    "f_beta": lambda scores, options: scores.confusion.f_measure(options.beta),
     "mcc": lambda scores, _: scores.confusion.mcc,
     "roc_area": lambda scores, _: scores.roc_areas,
     "prc_area": lambda scores, _: scores.prc_areas,
@@ -85,13 +85,13 @@ def _entropy(words: str, name: str, *, higher_is_better: bool = True, sway: floa
 def _per_class(
     words: str, name: str, *, sway: float, class_sway: float, curve: bool = False
 ) -> Metric:
-    def compute(scores: Scores, settings: Settings) -> Floats:
-        values, labels = CLASS_VALUES[name](scores, settings), scores.predictions.labels
-        if settings.positive is None:
+    def compute(scores: Scores, options: AnalysisOptions) -> Floats:
+        values, labels = CLASS_VALUES[name](scores, options), scores.predictions.labels
+        if options.positive is None:
             return scores.confusion.weighted_average(values)
-        if settings.positive not in labels:
+        if options.positive not in labels:
             return np.array(np.nan)
-        return values[..., labels.index(settings.positive)]
+        return values[..., labels.index(options.positive)]
 
     return Metric(words, compute, per_class=True, curve=curve, sway=sway, class_sway=class_sway)
 
@@ -130,7 +130,7 @@ METRICS: dict[str, Metric] = {
         sway=1,
     ),
     "top_k_accuracy": _share(
-        "top-k accuracy", lambda scores, settings: scores.top_k_accuracy(settings.top_k), sway=1.5
+        "top-k accuracy", lambda scores, options: scores.top_k_accuracy(options.top_k), sway=1.5
     ),
     "balanced_accuracy": _share(
         "balanced accuracy", _read("confusion.balanced_accuracy"), sway=1.25
@@ -162,8 +162,8 @@ METRICS: dict[str, Metric] = {
 }
 
 
-def measure(name: str, scores: Scores, settings: Settings) -> float:
+def measure(name: str, scores: Scores, options: AnalysisOptions) -> float:
     """A metric's value; NaN with no row to score, where Weka would print kappa 1 and EMA 1."""
     metric, confusion = METRICS[name], scores.confusion
     counted = confusion.classified if metric.flattered and not metric.percent else confusion.total
-    return float(metric.compute(scores, settings)) if counted > 0 else np.nan
+    return float(metric.compute(scores, options)) if counted > 0 else np.nan

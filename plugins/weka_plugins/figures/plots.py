@@ -102,7 +102,7 @@ def threshold_curves(analysis: Analysis, problem: Problem, *, roc: bool) -> Figu
         for s in list(scored.values())[:1]
         for i in np.unique(s.predictions.actual)
     ]
-    label = analysis.settings_on(problem).positive or next(iter(present), "")
+    label = analysis.options_on(problem).positive or next(iter(present), "")
     if label not in present:
         raise InputError(f"Curves need probabilities, and rows of the class, on {problem.name}.")
     flaws = {name: analysis.curve_flaw(problem.evaluations[name]) for name in scored}

@@ -52,9 +52,9 @@ def critical_difference(analysis: Analysis) -> Figure:
     axes.set(xlim=(1, k), ylim=(top + half - 0.4, 0), yticks=[], xticks=ticks)
     axes.xaxis.tick_top()
     axes.spines[["left", "right", "bottom"]].set_visible(False)
-    datasets, with_ruler = len(standings.matrix.problems), analysis.settings.nemenyi
+    datasets, with_ruler = len(standings.matrix.problems), analysis.options.nemenyi
     if with_ruler:
-        _ruler(figure, axes, ranking.critical_difference(k, datasets, analysis.settings.alpha))
+        _ruler(figure, axes, ranking.critical_difference(k, datasets, analysis.options.alpha))
     title = f"Mean rank by {for_matplotlib(metric_phrase(analysis), 60)} on {datasets} data sets"
     axes.set_title(f"{title} (1 is best)", size=11, pad=50 if with_ruler else None)
     axes.set_xlabel(_meaning(analysis, standings), size=9, color=MUTED)
@@ -87,8 +87,8 @@ def _ruler(figure: Figure, axes: Axes, length: float) -> None:
 
 
 def _meaning(analysis: Analysis, standings: across.Standings) -> str:
-    test = "Nemenyi's test" if analysis.settings.nemenyi else "Wilcoxon with Holm"
-    level = f"at α = {analysis.settings.alpha:g}"
+    test = "Nemenyi's test" if analysis.options.nemenyi else "Wilcoxon with Holm"
+    level = f"at α = {analysis.options.alpha:g}"
     if not standings.can_reject:
         lines = [f"Too few data sets for {test} to tell any apart."]
     elif standings.baseline:

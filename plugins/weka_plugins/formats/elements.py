@@ -1,6 +1,7 @@
 """What a report is made of, whatever format it is rendered in. All strings are plain text."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from weka_metrics.scores.registry import METRICS
@@ -88,3 +89,8 @@ def plural(number: int, noun: str) -> str:
 def listing(names: list[str]) -> str:
     """`a, b and c`."""
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def quoted(names: Sequence[str], most: int = 6) -> str:
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(f"'{name}'" for name in names[:most]) + rest

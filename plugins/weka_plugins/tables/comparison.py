@@ -55,16 +55,16 @@ def footnotes(rows: list[list[str]]) -> str:
 
 def scores(analysis: Analysis, problem: Problem) -> list[Element]:
     """The headline metrics, and those that the data or the options make relevant."""
-    evaluations, settings = list(problem.evaluations.values()), analysis.settings_on(problem)
+    evaluations, options = list(problem.evaluations.values()), analysis.options_on(problem)
     if not evaluations:
         return [Paragraph("No classifier finished.")]
     first = evaluations[0].repeats[0]
     metrics = ["accuracy", *["accuracy_by_rows"] * first.weighted, "kappa", "rmse"]
     metrics += ["average_cost"] * (first.cost is not None)
-    metrics += ["sensitivity", "specificity", "precision", "f_beta"] * bool(settings.positive)
-    metrics = list(dict.fromkeys([*metrics, *{settings.metric} - {"ema", "nit"}, "ema", "nit"]))
+    metrics += ["sensitivity", "specificity", "precision", "f_beta"] * bool(options.positive)
+    metrics = list(dict.fromkeys([*metrics, *{analysis.metric} - {"ema", "nit"}, "ema", "nit"]))
     counts = [analysis.pooled(evaluation, metrics) for evaluation in evaluations]
-    titles = {m: METRICS[m].title(weighted=not settings.positive) for m in metrics}
+    titles = {m: METRICS[m].title(weighted=not options.positive) for m in metrics}
     columns = {
         titles[m]: [shown(analysis, evaluation, m) for evaluation in evaluations] for m in metrics
     }
@@ -72,8 +72,8 @@ def scores(analysis: Analysis, problem: Problem) -> list[Element]:
     columns["EMA by chance"] = [fixed(chance["ema_chance"]) for chance in chances]
     columns["NIT by chance"] = [fixed(chance["nit_chance"]) for chance in chances]
     caption = f"{pooling(problem)} n = {count(counts[0]['n'])}, k = {len(problem.labels)}."
-    if settings.positive:
-        caption += f" The positive class is '{settings.positive}', and β = {settings.beta:g}."
+    if options.positive:
+        caption += f" The positive class is '{options.positive}', and β = {options.beta:g}."
     if any(each["unclassified"] for each in counts):
         columns["Unclassified"] = [count(each["unclassified"]) for each in counts]
     if evaluations[0].resubstitution:
@@ -91,7 +91,7 @@ def z_matrix(analysis: Analysis, problem: Problem, *, confidence: bool = False) 
     records = {(r["a"], r["b"]): r for r in pairs.mcnemar(analysis, problem)}
     if not records:
         return []
-    names, alpha = list(problem.evaluations), analysis.settings.alpha
+    names, alpha = list(problem.evaluations), analysis.options.alpha
     repeated, starred = analysis.design(problem).repeats > 1, mcnemar_stars(analysis, problem)
 
     def entry(record: Record | None) -> str:

@@ -25,24 +25,24 @@ from weka_plugins.tables.verdict import confidence
 
 def measures(analysis: Analysis, problem: Problem) -> list[Element]:
     """Every metric, one to a row."""
-    settings, evaluations = analysis.settings_on(problem), problem.evaluations.values()
+    options, evaluations = analysis.options_on(problem), problem.evaluations.values()
     for evaluation in evaluations:
         analysis.pooled(evaluation, METRICS)
     rows = [
         [
-            metric.title(weighted=not settings.positive),
+            metric.title(weighted=not options.positive),
             *(shown(analysis, c, name) for c in evaluations),
         ]
         for name, metric in METRICS.items()
     ]
-    scope = f"Sensitivity and below are for class '{settings.positive}'"
-    if not settings.positive:
+    scope = f"Sensitivity and below are for class '{options.positive}'"
+    if not options.positive:
         scope = (
             "Weighted is Weka's average over the classes, by their size; with three classes or "
             "more, that of MCC is not scikit-learn's matthews_corrcoef"
         )
     caption = (
-        f"{pooling(problem)} {scope}. β = {settings.beta:g}, and top-k takes {settings.top_k} "
+        f"{pooling(problem)} {scope}. β = {options.beta:g}, and top-k takes {options.top_k} "
         f"guesses.{footnotes(rows)}{left_out(analysis, problem)}"
     )
     return [Table(["Metric", *problem.evaluations], rows, caption)]
@@ -59,7 +59,7 @@ def classes(analysis: Analysis, problem: Problem) -> list[Element]:
         "Class",
         *(METRICS[name].title(weighted=False) for name in CLASS_VALUES),
     ]
-    caption = f"{pooling(problem)} β = {analysis.settings.beta:g}.{left_out(analysis, problem)}"
+    caption = f"{pooling(problem)} β = {analysis.options.beta:g}.{left_out(analysis, problem)}"
     if names := [
         n
         for n, evaluation in problem.evaluations.items()
@@ -127,8 +127,8 @@ def models(analysis: Analysis, problem: Problem) -> list[Element]:
 
 
 def folds(analysis: Analysis, problem: Problem) -> list[Element]:
-    metric = analysis.settings.metric
-    title = METRICS[metric].title(weighted=not analysis.settings_on(problem).positive)
+    metric = analysis.metric
+    title = METRICS[metric].title(weighted=not analysis.options_on(problem).positive)
     rows = [
         [
             r["classifier"],

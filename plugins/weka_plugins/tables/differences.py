@@ -36,7 +36,7 @@ def differences(analysis: Analysis, problem: Problem) -> list[Element]:
     header = [f"{own} minus", *_size_header(analysis), "p", *_odds_header(analysis, own)]
     caption = _caption(analysis, problem, found)
     if len(rows) < len(found):
-        caption += " --table verdicts has every pair."
+        caption += " The verdicts table has every pair."
     return [Table(header, rows, caption)]
 
 
@@ -75,25 +75,25 @@ def _size(pair: Verdict) -> list[str]:
 
 
 def _odds_header(analysis: Analysis, name: str) -> list[str]:
-    return [f"{name} better", "Equal", f"{name} worse"] if analysis.settings.rope else []
+    return [f"{name} better", "Equal", f"{name} worse"] if analysis.options.rope else []
 
 
 def _odds(analysis: Analysis, pair: Verdict) -> list[str]:
     odds = (pair.p_a_better, pair.p_equivalent, pair.p_b_better)
-    return [*map(probability, odds)] if analysis.settings.rope else []
+    return [*map(probability, odds)] if analysis.options.rope else []
 
 
 def _caption(analysis: Analysis, problem: Problem, found: list[Verdict]) -> str:
-    settings = analysis.settings
-    in_points = f", in{unit(settings.metric)}" if unit(settings.metric) else ""
+    options = analysis.options
+    in_points = f", in{unit(analysis.metric)}" if unit(analysis.metric) else ""
     caption = f"Differences in {words.metric_phrase(analysis, problem)}{in_points}."
-    if not METRICS[settings.metric].higher_is_better:
+    if not METRICS[analysis.metric].higher_is_better:
         caption += " Lower is better."
-    caption += f" * Significant at {settings.alpha:g}."
+    caption += f" * Significant at {options.alpha:g}."
     if (tested := sum(each.tested for each in found)) > 1:
         caption += f" p is adjusted for {tested} pairs, and the intervals agree with it."
-    if settings.rope:
+    if options.rope:
         caption += (
-            f" Equal is the probability of being within {amount(settings.metric, settings.rope)}."
+            f" Equal is the probability of being within {amount(analysis.metric, options.rope)}."
         )
     return caption

@@ -22,7 +22,7 @@ def panels(metric: str) -> dict[str, tuple[str, str, str]]:
 
 def curves(records: Sequence[Record], analysis: Analysis) -> list[Element]:
     elements: list[Element] = []
-    for title, (stress, column, meaning) in panels(analysis.settings.metric).items():
+    for title, (stress, column, meaning) in panels(analysis.metric).items():
         own = {(r["classifier"], r["level"]): r for r in records if r["stress"] == stress}
         tops = {
             level: f"{r['n_train']:.0f}" if stress == "training_size" else f"{100 * level:g}%"
@@ -33,7 +33,7 @@ def curves(records: Sequence[Record], analysis: Analysis) -> list[Element]:
             for name in analysis.run.classifiers
         ]
         shows = (
-            f"Pooled {METRICS[column].phrase(analysis.settings.positive)}"
+            f"Pooled {METRICS[column].phrase(analysis.options.positive)}"
             if column in METRICS
             else "CPU seconds per split"
         )

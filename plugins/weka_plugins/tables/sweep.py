@@ -27,8 +27,8 @@ from weka_plugins.tables.comparison import footnotes, shown
 
 def metric_phrase(analysis: Analysis) -> str:
     """The chosen metric, for data sets that may each have their own positive class."""
-    metric = METRICS[analysis.settings.metric]
-    positives = {analysis.settings_on(problem).positive for problem in analysis.run.problems}
+    metric = METRICS[analysis.metric]
+    positives = {analysis.options_on(problem).positive for problem in analysis.run.problems}
     if len(positives) == 1 or not metric.per_class:
         return metric.phrase(positives.pop())
     otherwise = " (weighted where none is named)" if None in positives else ""
@@ -37,7 +37,7 @@ def metric_phrase(analysis: Analysis) -> str:
 
 def by_dataset(analysis: Analysis) -> list[Element]:
     """The chosen metric in one table, with a row per data set."""
-    metric, names = analysis.settings.metric, analysis.run.classifiers
+    metric, names = analysis.metric, analysis.run.classifiers
     rows = [
         [
             p.name,
@@ -57,8 +57,8 @@ def by_dataset(analysis: Analysis) -> list[Element]:
 
 def experimenter(analysis: Analysis) -> list[Element]:
     """Mean ± standard deviation, with v and * against the baseline."""
-    settings, run = analysis.settings, analysis.run
-    metric, baseline = METRICS[settings.metric], settings.baseline or run.classifiers[0]
+    options, run = analysis.options, analysis.run
+    metric, baseline = METRICS[analysis.metric], options.baseline or run.classifiers[0]
     names = [baseline, *(name for name in run.classifiers if name != baseline)]
     scale, digits = (100, 2) if metric.percent else (1, 4)
     tally: Counter[tuple[str, str | None]] = Counter()
@@ -68,7 +68,7 @@ def experimenter(analysis: Analysis) -> list[Element]:
             return "no result  "
         if not math.isnan(scores.p):
             tally[scores.classifier, scores.mark] += 1
-        flattered = analysis.flattered(problem.evaluations[scores.classifier], settings.metric)
+        flattered = analysis.flattered(problem.evaluations[scores.classifier], analysis.metric)
         mean, deviation = (fixed(scale * value, digits) for value in (scores.mean, scores.std))
         share = f" ({scores.splits} of {scores.splits + scores.undefined_splits})"
         share = share if scores.undefined_splits else ""
@@ -84,7 +84,7 @@ def experimenter(analysis: Analysis) -> list[Element]:
     caption = (
         "Exactly the table of Weka's Experimenter: mean ± standard deviation of single splits, "
         f"with v for higher than {baseline} and * for lower by its corrected t-test at "
-        f"α = {settings.alpha:g}, unadjusted. That test raises more false alarms than α, so the "
+        f"α = {options.alpha:g}, unadjusted. That test raises more false alarms than α, so the "
         "marks are not the verdict. The last line counts only the pairs that could be tested."
     )
     if some_undefined:
@@ -100,7 +100,7 @@ def ranks(
     analysis: Analysis, problems: Sequence[Problem] | None = None, title: str = "Across data sets"
 ) -> list[Element]:
     """Mean ranks, Friedman's test and the pairwise tests."""
-    standings, metric = across.standings(analysis, problems), analysis.settings.metric
+    standings, metric = across.standings(analysis, problems), analysis.metric
     matrix = standings.matrix
     left_out = f" Left out: {'; '.join(matrix.left_out)}." if matrix.left_out else ""
     if not standings.ranks:
@@ -126,32 +126,32 @@ def ranks(
 
 
 def _tests(analysis: Analysis, standings: across.Standings) -> list[Element]:
-    settings, n = analysis.settings, len(standings.matrix.problems)
+    options, n = analysis.options, len(standings.matrix.problems)
     [friedman], found = standings.friedman, any(pair.better for pair in standings.posthoc)
     text = f"Friedman χ² = {friedman['chi_squared']:.2f}, p = {p_value(friedman['p'])}."
     if not friedman["can_reject"]:
         text += f" {n} data sets are too few for this test ever to find a difference."
-    elif friedman["p"] <= settings.alpha:
+    elif friedman["p"] <= options.alpha:
         text += " The classifiers do not all perform alike."
     elif not found:
         text += " The differences in rank could be chance."
-    test = "Nemenyi's test" if settings.nemenyi else "Wilcoxon's signed-rank test with Holm"
+    test = "Nemenyi's test" if options.nemenyi else "Wilcoxon's signed-rank test with Holm"
     if not standings.can_reject:
-        needed = ranking.wilcoxon_needs(len(standings.posthoc), settings.alpha)
+        needed = ranking.wilcoxon_needs(len(standings.posthoc), options.alpha)
         text += f" With {n} data sets, {test} could not tell any pair apart, however different"
-        text += "." if settings.nemenyi else f": it needs at least {needed}."
-        if not settings.rope:
+        text += "." if options.nemenyi else f": it needs at least {needed}."
+        if not options.rope:
             return [Paragraph(text)]
-    header, caption = ["A", "B", "p", "p (adjusted)"], f"{test}, α = {settings.alpha:g}."
+    header, caption = ["A", "B", "p", "p (adjusted)"], f"{test}, α = {options.alpha:g}."
     rows = [[pair.a, pair.b, p_value(pair.p), p_value(pair.p_holm)] for pair in standings.posthoc]
-    if settings.rope:
+    if options.rope:
         header += ["A better", "Equal", "A worse"]
         caption += (
             " The Bayesian signed-rank test gives the probability that each outcome is the most "
             f"common on data sets like these {n}. Equal is within "
-            f"{amount(settings.metric, settings.rope)}."
+            f"{amount(analysis.metric, options.rope)}."
         )
     for row, pair in zip(rows, standings.posthoc, strict=True):
-        odds = (pair.p_a_better, pair.p_equivalent, pair.p_b_better) if settings.rope else ()
+        odds = (pair.p_a_better, pair.p_equivalent, pair.p_b_better) if options.rope else ()
         row += [*map(probability, odds), pair.better or ""]
     return [Paragraph(text), Table([*header, "Better"], rows, caption, slice(2, -1))]

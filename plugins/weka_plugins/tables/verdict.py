@@ -8,6 +8,7 @@ from weka_metrics.inference.verdicts import Verdict, verdicts
 from weka_metrics.run import Problem
 from weka_metrics.scores.analysis import Analysis, Flaw
 from weka_metrics.scores.registry import METRICS
+from weka_metrics.spelling import as_typed
 from weka_plugins.formats.elements import amount, gap, listing, metric_value, probability
 
 TEST_NAMES = {"mcnemar": "Exact McNemar test", "jackknife": "Calibrated jackknife t-test"}
@@ -31,31 +32,31 @@ def verdict(analysis: Analysis, problem: Problem) -> str:
 
 def ranked(analysis: Analysis, problem: Problem) -> list[str]:
     """The classifiers that are judged, best first."""
-    score, sign = analysis.judged(problem), METRICS[analysis.settings.metric].sign
+    score, sign = analysis.judged(problem), METRICS[analysis.metric].sign
     return sorted(score, key=lambda name: -sign * round(score[name], 12))
 
 
 def reference(analysis: Analysis, problem: Problem) -> str:
     """Whose differences from the others are quoted: the baseline's, or else the leader's."""
-    order, baseline = ranked(analysis, problem), analysis.settings.baseline
+    order, baseline = ranked(analysis, problem), analysis.options.baseline
     return baseline if baseline and baseline in order else order[0]
 
 
 def metric_phrase(analysis: Analysis, problem: Problem) -> str:
-    settings = analysis.settings_on(problem)
+    options = analysis.options_on(problem)
     parameter = {
-        "f_beta": f" (β = {settings.beta:g})",
-        "top_k_accuracy": f" (k = {settings.top_k})",
+        "f_beta": f" (β = {options.beta:g})",
+        "top_k_accuracy": f" (k = {options.top_k})",
     }
-    return METRICS[settings.metric].phrase(settings.positive) + parameter.get(settings.metric, "")
+    return METRICS[analysis.metric].phrase(options.positive) + parameter.get(analysis.metric, "")
 
 
 def confidence(analysis: Analysis) -> str:
-    return f"{100 * (1 - analysis.settings.alpha):g}%"
+    return f"{100 * (1 - analysis.options.alpha):g}%"
 
 
 def _findings(analysis: Analysis, problem: Problem, tested: list[Verdict]) -> Iterator[str]:
-    name, order = analysis.settings.metric, ranked(analysis, problem)
+    name, order = analysis.metric, ranked(analysis, problem)
     score = analysis.judged(problem)
     leaders = [each for each in order if math.isclose(score[each], score[order[0]], abs_tol=1e-12)]
     yield (
@@ -84,7 +85,7 @@ def _findings(analysis: Analysis, problem: Problem, tested: list[Verdict]) -> It
             missed += f" between {widest.a} and {widest.b}"
         opening = "The other differences could be chance, and the run" if wins else "The run"
         yield f"{opening} could have missed a real difference of up to {missed}."
-    if rope := analysis.settings.rope:
+    if rope := analysis.options.rope:
         yield (
             f"Taking differences within {amount(name, rope)} as none, the probability is "
             f"{probability(closest.p_a_better)} that {closest.a} is better than {closest.b}, "
@@ -123,9 +124,9 @@ def _significant(analysis: Analysis, wins: list[Verdict], tested: int) -> str:
 
 def _method(analysis: Analysis, problem: Problem, tested: list[Verdict]) -> Iterator[str]:
     design, adjusted = analysis.design(problem), ", Holm-adjusted" if len(tested) > 1 else ""
-    yield f"({TEST_NAMES[tested[0].test]}{adjusted}, α = {analysis.settings.alpha:g}.)"
+    yield f"({TEST_NAMES[tested[0].test]}{adjusted}, α = {analysis.options.alpha:g}.)"
     if len(problem.facts.get("seeds", ())) == 1 and not design.grouped:
-        yield "Another seed may differ; --repeats 10 gives a steadier verdict."
+        yield f"Another seed may differ; {as_typed(repeats=10)} gives a steadier verdict."
     elif design.kind == "held_out" and not problem.facts:
         yield "This takes the rows for one test set. For cross-validation, add a 'fold' column."
     elif not (problem.facts or design.grouped):
@@ -144,7 +145,7 @@ def _flaws(analysis: Analysis, problem: Problem) -> Iterator[str]:
 def _flawed(analysis: Analysis, problem: Problem) -> dict[Flaw, list[str]]:
     found: dict[Flaw, list[str]] = {}
     for name, evaluation in problem.evaluations.items():
-        if flaw := analysis.flaw(evaluation, analysis.settings.metric):
+        if flaw := analysis.flaw(evaluation, analysis.metric):
             found.setdefault(flaw, []).append(name)
     return found
 
@@ -171,11 +172,14 @@ def _why_no_verdict(analysis: Analysis, problem: Problem) -> str:
         return "a test needs two classifiers"
     design, flawed = analysis.design(problem), _flawed(analysis, problem)
     if design.kind == "training":
-        return "scores on the training rows say nothing of new data, so run --folds 10 instead"
+        cause = "scores on the training rows say nothing of new data"
+        return f"{cause}, so run {as_typed(folds=10)} instead"
     if design.kind == "unpaired":
         return "a test needs every classifier's answer for the same rows, so score those instead"
     if design.kind == "leave_one_out":
-        remedy = "--folds 10 --repeats 10" if design.folds >= 20 else "--five-by-two"
+        remedy = (
+            as_typed(folds=10, repeats=10) if design.folds >= 20 else as_typed(five_by_two=True)
+        )
         cause = "no test is valid under leave-one-out or folds nearly as small"
         return f"{cause}, so run {remedy} instead"
     if not pairs.paired(analysis, problem):
@@ -185,15 +189,18 @@ def _why_no_verdict(analysis: Analysis, problem: Problem) -> str:
         return f"{' and '.join(causes)}, so {_other_metric(analysis, flawed)} instead"
     metric = metric_phrase(analysis, problem)
     if all(round(each.difference, 12) == 0 for each in verdicts(analysis, problem)):
-        return f"the {metric} never differs, so only another --metric could tell them apart"
+        return f"the {metric} never differs, so only another metric could tell them apart"
     if design.folds * design.repeats < 10:
-        remedy = "run more, with --repeats 10" if problem.facts.get("seeds") else "score more"
+        remedy = (
+            f"run more, with {as_typed(repeats=10)}" if problem.facts.get("seeds") else "score more"
+        )
     else:
         remedy = "test on a single holdout instead"
     return f"the difference in {metric} does not vary over the splits, so {remedy}"
 
 
 def _other_metric(analysis: Analysis, flawed: dict[Flaw, list[str]]) -> str:
-    if analysis.settings.metric.endswith("_cost"):
-        return "run compare with --cost FILE"
-    return f"judge on --metric {'brier' if list(flawed) == ['artefact'] else 'balanced_accuracy'}"
+    if analysis.metric.endswith("_cost"):
+        return f"run compare with {as_typed('cost')}"
+    other = "brier" if list(flawed) == ["artefact"] else "balanced_accuracy"
+    return f"judge on {as_typed(metric=other)}"

@@ -58,7 +58,7 @@ def _datasets(analysis: Analysis) -> list[Record]:
     return [
         {"dataset": p.name, "group": p.group, "reading": p.reading, "protocol": p.protocol}
         | {"k": len(p.labels), "source": p.facts.get("source"), "sha256": p.facts.get("sha256")}
-        | {"positive": analysis.settings_on(p).positive, "verdict": verdict(analysis, p)}
+        | {"positive": analysis.options_on(p).positive, "verdict": verdict(analysis, p)}
         for p in analysis.run.problems
     ]
 
@@ -152,7 +152,7 @@ def check_request(format: str, tables: Sequence[str]) -> None:
     for name in tables:
         choose(name, VIEWS, "table")
     if choose(format, FORMATS, "format") == "csv" and len(tables) > 1:
-        raise InputError("A CSV file holds one table. Name one --table, or use --format json.")
+        raise InputError("A CSV file holds one table. Name only one, or choose the format json.")
 
 
 def render(analysis: Analysis, format: str = "text", tables: Sequence[str] = ()) -> str:

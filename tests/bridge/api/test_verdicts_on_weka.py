@@ -30,10 +30,10 @@ def test_false_alarms_on_a_null_where_mcnemar_fails():
 @pytest.mark.parametrize(
     ("options", "sentence"),
     [
-        ({"leave_one_out": True}, "nearly as small, so run --folds 10 --repeats 10 instead"),
-        ({"folds": 150}, "nearly as small, so run --folds 10 --repeats 10 instead"),
-        ({"training_set": True}, "say nothing of new data, so run --folds 10 instead"),
-        ({"test": "iris"}, "say nothing of new data, so run --folds 10 instead"),
+        ({"leave_one_out": True}, "nearly as small, so run folds=10, repeats=10 instead"),
+        ({"folds": 150}, "nearly as small, so run folds=10, repeats=10 instead"),
+        ({"training_set": True}, "say nothing of new data, so run folds=10 instead"),
+        ({"test": "iris"}, "say nothing of new data, so run folds=10 instead"),
         ({"holdout": 66, "repeats": 2, "seed": 4}, "does not vary over the splits, so run more"),
     ],
 )

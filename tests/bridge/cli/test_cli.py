@@ -39,7 +39,7 @@ from weka_plugins.tables import views
         ("compare iris --nonsense", "unrecognized"),
         ("compare iris -x 3 -x 5", "-x is given twice"),
         ("compare iris --ignore 1 --keep 1", "both in --ignore and in --keep"),
-        ("compare iris --nominal 1-2 --numeric 2", "both --nominal and --numeric"),
+        ("compare iris --nominal 1-2 --numeric 2", "both in --nominal and in --numeric"),
         ("compare iris -c 5 --ignore 5", "both the class and in --ignore"),
         ("compare iris --merge a=Iris-setosa --merge b=Iris-setosa", "into one class"),
         ("compare iris --training-set --seed 2", "--seed has no use"),

@@ -188,7 +188,7 @@ def test_takes_effect_or_is_refused(observe, command, action):
 
 def test_none_puts_an_analysis_option_back(iris):
     chosen = iris.using(positive="Iris-setosa", alpha=0.2)
-    assert chosen.using(positive=None).analysis.settings == iris.using(alpha=0.2).analysis.settings
+    assert chosen.using(positive=None).analysis.options == iris.using(alpha=0.2).analysis.options
 
 
 def test_a_figure_comes_with_the_other_outputs(files, tmp_path, cli):

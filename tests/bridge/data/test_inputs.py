@@ -5,7 +5,6 @@ import pytest
 
 import samples
 import weka_bridge as wb
-from weka_bridge.advice import pasted
 
 CLEAN = [93.33, 96.67, 93.33, 93.33, 93.33]
 
@@ -107,7 +106,7 @@ def test_test_set_is_matched_by_name(run, folder, train, test, accuracy):
 def test_row_counter_is_left_out(run, file, column):
     result = run(f"index-leak/{file}", "J48")
     assert accuracies(result) == accuracies(run("index-leak/noindex.csv", "J48")) == [31.67]
-    assert noted(result, "row counter", pasted("--keep", column))
+    assert noted(result, "row counter", f"keep={column!r}")
     assert accuracies(run(f"index-leak/{file}", "J48", keep=column)) == [96.67]
 
 
@@ -119,12 +118,12 @@ def test_row_counter_in_arff_is_kept_with_a_note(tmp_path):
     )
     result = wb.compare(file, "J48")
     assert accuracies(result) == [96.67]
-    assert noted(result, "row counter", "--ignore id")
+    assert noted(result, "row counter", "ignore='id'")
 
 
 def test_string_attribute_is_named(run):
     [failure] = run("string-attr/data.arff", "J48").failures
-    assert "--ignore note" in failure.cause
+    assert "ignore=['note']" in failure.cause
     assert accuracies(run("string-attr/data.arff", ignore="note")) == CLEAN
 
 

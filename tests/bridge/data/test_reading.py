@@ -19,7 +19,8 @@ from weka_bridge import limits
 from weka_bridge.data.preparing.prepare import prepare
 from weka_bridge.data.sources import locating
 from weka_bridge.jvm.session import Session
-from weka_bridge.options import Preparation, pick
+from weka_bridge.options import Preparation
+from weka_metrics.declaring import pick
 
 FRAME = samples.frame(labels=("grün", "größer", "l'été"))
 CLEAN = FRAME.to_csv(index=False, lineterminator="\n")
@@ -110,16 +111,16 @@ def test_zip_workbook_and_parquet(tmp_path):
         FRAME[:9].to_excel(book, sheet_name="Old", index=False)
         FRAME.to_excel(book, sheet_name="New", index=False)
         pd.DataFrame(["Measured in May"]).to_excel(book, sheet_name="Read me", index=False)
-    with pytest.raises(wb.InputError, match=r"Old, New\. .*--sheet"):
+    with pytest.raises(wb.InputError, match=r"Old, New\. .*sheet='Old'"):
         prepared(tmp_path / "two.xlsx")
     assert len(prepared(tmp_path / "two.xlsx", sheet="new").data) == 60
 
 
 AMBIGUOUS = [
-    (with_column(["1,234", "2,500"]).replace(".", ""), "--decimal", {"decimal": ","}, 1.234),
+    (with_column(["1,234", "2,500"]).replace(".", ""), "decimal=','", {"decimal": ","}, 1.234),
     (
         with_column(["01/02/2024", "03/04/2024"]),
-        "--date-format %d/%m/%Y",
+        "date_format='%d/%m/%Y'",
         {"date_format": "%d/%m/%Y"},
         1706745600000,
     ),
@@ -129,11 +130,11 @@ AMBIGUOUS = [
         {"missing": "about 7"},
         0.5,
     ),
-    (f"{HEAD}\ncm,1,,\n{BODY}", "--skip-lines 2", {"skip_lines": "2"}, FRAME["width"][0]),
+    (f"{HEAD}\ncm,1,,\n{BODY}", "skip_lines=2", {"skip_lines": "2"}, FRAME["width"][0]),
     (with_column(["Yes", *["yes", "no"] * 30]), "'Yes' looks like a slip", {"fold_case": True}, 0),
     (
         "400,500,kind\n" + "1.5,2.5,a\n2.5,1.5,b\n" * 9,
-        "--header or --no-header",
+        "header=True or header=False",
         {"header": True},
         1.5,
     ),
@@ -195,7 +196,7 @@ def test_thousands_beside_whole_numbers_are_not_guessed(read):
 
 def test_classes_that_differ_only_in_case(read):
     content = with_column(["lo", "hi", "Lo", "Hi"])
-    with pytest.raises(wb.InputError, match="--fold-case"):
+    with pytest.raises(wb.InputError, match="fold_case=True"):
         read(content, target="extra")
     assert len(read(content, target="extra", nominal="extra").data.target.labels) == 4
 
@@ -222,7 +223,7 @@ def test_whole_number_labels(read):
 
 
 def test_continuous_target_needs_bins():
-    with pytest.raises(wb.InputError, match="--bins 3"):
+    with pytest.raises(wb.InputError, match="bins=3"):
         prepared(FRAME, target="depth")
     assert np.bincount(prepared(FRAME, target=2, bins=3).data.classes).tolist() == [20, 20, 20]
 

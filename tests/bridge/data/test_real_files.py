@@ -1,5 +1,6 @@
 """Files as people really keep them, and the remedies that messages offer."""
 
+import ast
 import gzip
 import re
 import shlex
@@ -122,7 +123,7 @@ def test_costs_over_text_labels_need_an_order(tmp_path):
     (cost := tmp_path / "c.cost").write_text("3 3\n0 1 1\n1 0 1\n9 9 0\n")
     inline = "CostSensitiveClassifier -cost-matrix '[0 1 1; 1 0 1; 9 9 0]'".replace("'", '"')
     for options in ({"classifiers": "J48", "cost": cost}, {"classifiers": inline}):
-        with pytest.raises(wb.InputError, match="--labels low,mid,high"):
+        with pytest.raises(wb.InputError, match="labels='low,mid,high'"):
             wb.compare(FRAME, **options)
     for rows in (FRAME, FRAME[::-1]):
         result = wb.compare(rows, inline, labels="low,mid,high")
@@ -186,12 +187,23 @@ def test_every_remedy_works_when_pasted(tmp_path, cli, case):
         assert mended.status == 0, (remedy, mended.err)
 
 
+@pytest.mark.parametrize("case", AWKWARD)
+def test_every_remedy_works_when_pasted_in_python(tmp_path, case):
+    AWKWARD[case].to_csv(file := tmp_path / "data.csv", index=False)
+    with pytest.raises(wb.InputError) as stopped:
+        wb.compare(file, "ZeroR")
+    remedies = re.findall(r"""(\w+)=('[^']*'|"[^"]*"|\w+)""", str(stopped.value))
+    assert len(remedies) >= 2 and "--" not in str(stopped.value)
+    for name, value in remedies:
+        assert not wb.compare(file, "ZeroR", **{name: ast.literal_eval(value)}).failures
+
+
 def test_the_likely_class_is_named():
-    with pytest.raises(wb.InputError, match="Use --class grade"):
+    with pytest.raises(wb.InputError, match="Use target='grade'"):
         wb.compare(samples.INPUTS / "identifier-last" / "data.csv")
-    with pytest.raises(wb.InputError, match=r'--class "column 1".* --nominal "column 3"$'):
+    with pytest.raises(wb.InputError, match=r"target='column 1'.* nominal='column 3'$"):
         wb.compare(samples.INPUTS / "unquoted-remedy" / "plain.csv")
-    with pytest.raises(wb.InputError, match="--missing NA or --nominal grade"):
+    with pytest.raises(wb.InputError, match="missing='NA' or nominal='grade'"):
         wb.compare(samples.INPUTS / "na-class" / "plain.csv")
 
 

@@ -40,9 +40,9 @@ def test_plain_table(tmp_path):
         ]
         assert result.mcnemar()[["n_ss", "n_sf", "n_fs", "n_ff"]].iloc[0].tolist() == [2, 3, 0, 1]
         assert result.scores()["rmse"].isna().all()
-    with pytest.raises(wb.InputError, match="--class"):
+    with pytest.raises(wb.InputError, match="target="):
         wb.score(PLAIN.rename(columns={"truth": "species"}))
-    with pytest.raises(wb.InputError, match="--ignore score"):
+    with pytest.raises(wb.InputError, match="ignore='score'"):
         wb.score(PLAIN.assign(score=0.25))
     assert wb.score(PLAIN.assign(score=0.25), keep="score").scores()["accuracy"][2] == 0
     with pytest.raises(wb.InputError, match="same row twice"):
@@ -215,7 +215,7 @@ def test_joined_runs_keep_failures_notes_weights_and_costs(arffs, tmp_path):
 
 def test_na_among_true_classes_is_not_guessed():
     table = pd.DataFrame({"actual": ["yes", "no", "NA"] * 5, "a": ["yes", "no", "no"] * 5})
-    with pytest.raises(wb.InputError, match="--missing NA or --nominal actual"):
+    with pytest.raises(wb.InputError, match="missing='NA' or nominal='actual'"):
         wb.score(table)
     assert wb.score(table, missing="NA").scores()[["n", "accuracy"]].iloc[0].tolist() == [10, 1]
     assert wb.score(table, nominal="actual").scores()["k"][0] == 3

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 import samples
+from weka_metrics.options import AnalysisOptions
 from weka_metrics.predictions import UNKNOWN, Predictions, most_probable
 from weka_metrics.scores.chance import chance_level
 from weka_metrics.scores.registry import measure
 from weka_metrics.scores.statistics import Scores
-from weka_metrics.settings import Settings
 
 seeds = st.integers(0, 10**6).map(np.random.default_rng)
 
@@ -35,7 +35,9 @@ def test_measures(random, weighted):
         "f1": metrics.f1_score(*pair, average="weighted", **weight),
         "f_beta": metrics.fbeta_score(*pair, beta=2, average="weighted", **weight),
     }
-    assert {n: measure(n, Scores(p), Settings(beta=2)) for n in expected} == pytest.approx(expected)
+    assert {n: measure(n, Scores(p), AnalysisOptions(beta=2)) for n in expected} == pytest.approx(
+        expected
+    )
     guessed = p.select(p.probabilities[np.arange(150), p.actual] > 0)
     top_two = metrics.top_k_accuracy_score(
         guessed.actual, untied[guessed.row], k=2, sample_weight=guessed.weight
@@ -49,7 +51,7 @@ def test_measures(random, weighted):
         "roc_area": metrics.roc_auc_score(one[0], p.probabilities[:, 1], **weight),
         "prc_area": metrics.average_precision_score(one[0], p.probabilities[:, 1], **weight),
     }
-    chosen = Settings(positive="c1", beta=0.5)
+    chosen = AnalysisOptions(positive="c1", beta=0.5)
     assert {n: measure(n, Scores(p), chosen) for n in expected} == pytest.approx(expected)
     confusion = Scores(p).confusion
     assert confusion.macro_average(confusion.f_measure()) == pytest.approx(
@@ -77,7 +79,9 @@ def test_scikit_learns_own_metrics(p, abstains):
         "log_loss": metrics.log_loss(p.actual, given, labels=range(k), **weight),
         "brier": metrics.brier_score_loss(p.actual, given, labels=range(k), **weight),
     }
-    assert {n: measure(n, Scores(p), Settings()) for n in expected} == pytest.approx(expected)
+    assert {n: measure(n, Scores(p), AnalysisOptions()) for n in expected} == pytest.approx(
+        expected
+    )
 
 
 def test_chance_level_of_a_random_guesser():

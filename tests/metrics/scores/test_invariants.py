@@ -9,19 +9,19 @@ from hypothesis import strategies as st
 
 import samples
 from weka_metrics.inference.significance import McNemar, holm
+from weka_metrics.options import AnalysisOptions
 from weka_metrics.predictions import Predictions
 from weka_metrics.scores.chance import chance_level
 from weka_metrics.scores.entropy import Entropies
 from weka_metrics.scores.registry import METRICS, measure
 from weka_metrics.scores.statistics import Scores
-from weka_metrics.settings import Settings
 
 TINY = 1e-9
 
 
 def everything(predictions):
     scores = Scores(predictions)
-    return {name: measure(name, scores, Settings()) for name in METRICS}
+    return {name: measure(name, scores, AnalysisOptions()) for name in METRICS}
 
 
 @given(samples.predictions())

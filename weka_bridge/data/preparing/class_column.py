@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from weka_bridge.advice import pasted
 from weka_bridge.data.numbers import means_no_number, mostly_numbers
 from weka_bridge.data.raw import Column
 from weka_metrics.errors import InputError
+from weka_metrics.spelling import as_typed
 
 _SAMPLE_ROWS = 5000
 _FEWEST_ROWS = 10
@@ -29,7 +29,7 @@ _BOOKKEEPING_NAME = re.compile(
 def refuse_unlikely_class(last: Column, others: Sequence[Column], where: str) -> None:
     """Stop where the last column is the class only because nobody named another."""
     values, rows = _values(last)
-    numeric, anyway = _is_numeric(last, values), pasted("--class", last.name)
+    numeric, anyway = _is_numeric(last, values), as_typed(target=last.name)
     if not numeric and rows >= _FEWEST_ROWS and 2 * len(values) > rows:
         raise InputError(
             f"{where}: the last column, '{last.name}', has a different label in most rows, so it "
@@ -47,15 +47,15 @@ def refuse_unlikely_class(last: Column, others: Sequence[Column], where: str) ->
     ):
         raise InputError(
             f"{where}: '{likely.name}' looks more like the class than the last column, "
-            f"'{last.name}'. Say which it is, with {pasted('--class', likely.name)} or {anyway}"
+            f"'{last.name}'. Say which it is, with {as_typed(target=likely.name)} or {anyway}"
         )
 
 
 def other_class(others: Sequence[Column]) -> str:
     """A sentence of advice for when a column cannot be the class."""
     if likely := likely_class(others):
-        return f"Use {pasted('--class', likely.name)} if '{likely.name}' is the class."
-    return "Name the class with --class."
+        return f"Use {as_typed(target=likely.name)} if '{likely.name}' is the class."
+    return f"Name the class with {as_typed('target')}."
 
 
 def likely_class(columns: Sequence[Column]) -> Column | None:

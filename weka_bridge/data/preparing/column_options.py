@@ -6,8 +6,10 @@ from typing import Self
 
 from weka_bridge.data.dataset import Kind
 from weka_bridge.data.raw import RawData
-from weka_bridge.options import Preparation, chosen, pick
+from weka_bridge.options import Preparation
+from weka_metrics.declaring import chosen, pick
 from weka_metrics.errors import InputError
+from weka_metrics.spelling import as_typed
 
 _TYPES: tuple[Kind, ...] = ("nominal", "numeric", "string", "date")
 
@@ -29,7 +31,7 @@ class ColumnOptions:
         left_out = set(raw.select(preparation.ignore)) - kept | ({grouping} if grouping else set())
         remaining = [name for name in raw.names if name not in left_out]
         if not remaining:
-            raise InputError(f"{raw.where}: --ignore leaves no column.")
+            raise InputError(f"{raw.where}: {as_typed('ignore')} leaves no column.")
         target = remaining[-1] if preparation.target is None else raw.one(preparation.target)
         forced = {
             name: kind
@@ -49,18 +51,18 @@ class ColumnOptions:
         for one, other in combinations(_TYPES, 2):
             both = {*raw.select(getattr(asked, one))} & {*raw.select(getattr(asked, other))}
             if both:
-                refuse(min(both), f"--{one}", f"--{other}")
+                refuse(min(both), f"in {as_typed(one)}", f"in {as_typed(other)}")
         if both := _named_alone(raw, asked.ignore) & self.kept:
-            refuse(min(both), "in --ignore", "in --keep")
+            refuse(min(both), f"in {as_typed('ignore')}", f"in {as_typed('keep')}")
         if self.group in self.kept:
-            refuse(str(self.group), "the --group", "in --keep")
+            refuse(str(self.group), f"in {as_typed('group')}", f"in {as_typed('keep')}")
         if self.group == self.target:
-            refuse(self.target, "the --group", "the class")
-        role = "the class in --bins" if self.preparation.bins else "the class"
+            refuse(self.target, f"in {as_typed('group')}", "the class")
+        role = f"the class in {as_typed('bins')}" if self.preparation.bins else "the class"
         unfit = ("ignore", "string", "date", "nominal" if self.preparation.bins else "numeric")
         for option in unfit:
             if self.target in _named_alone(raw, getattr(asked, option)):
-                refuse(self.target, role, f"in --{option}")
+                refuse(self.target, role, f"in {as_typed(option)}")
 
 
 def _named_alone(raw: RawData, wanted: tuple[str | int, ...]) -> set[str]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from weka_bridge.advice import pasted, quoted
 from weka_bridge.data.dataset import Attribute, Kind
 from weka_bridge.data.dates import looks_like_date, read_dates
 from weka_bridge.data.numbers import ALWAYS_MISSING, means_no_number, number, read_numbers
@@ -14,6 +13,8 @@ from weka_bridge.data.raw import Column, RawData, tidy
 from weka_bridge.options import Preparation
 from weka_metrics.arrays import Bools, Floats
 from weka_metrics.errors import InputError
+from weka_metrics.spelling import as_typed
+from weka_plugins.formats.elements import quoted
 
 _ZERO_PADDED = re.compile(r"0\d+")
 
@@ -108,7 +109,7 @@ class Typer:
             code = str(codes[0])
             self.notes.append(
                 f"'{column.name}' is read as labels, since {quoted(codes.tolist())} recurs among "
-                f"its numbers. If that marks a missing value, use {pasted('--missing', code)}"
+                f"its numbers. If that marks a missing value, use {as_typed(missing=code)}"
             )
             return self._codes(column, values, other)
         if self._holds_dates(column):
@@ -168,9 +169,9 @@ class Typer:
         if other.any():
             row = int(other.argmax())
             text, lines = str(column.cells[row]), self.raw.lines
-            ways = [] if lines is None else [f"--skip-lines {lines[row]}"]
-            ways.append(pasted("--missing", text[:200]))
-            ways += [pasted(flag, column.name) for flag in ("--numeric", "--nominal")]
+            ways = [] if lines is None else [as_typed(skip_lines=int(lines[row]))]
+            ways.append(as_typed(missing=text[:200]))
+            ways += [as_typed(numeric=column.name), as_typed(nominal=column.name)]
             raise InputError(
                 f"{self.raw.place(row, column.name)}: '{text[:40]}' stands among numbers. "
                 f"Mend it, or use {' or '.join(ways)}"
@@ -188,8 +189,8 @@ class Typer:
                 raise InputError(
                     f"{self.raw.place(int(np.argmax(column.cells == index)), column.name)}: "
                     f"'{labels[index]}' looks like a slip for '{labels[usual]}'. Mend it, merge "
-                    "letter cases with --fold-case or keep both with "
-                    f"{pasted('--nominal', column.name)}"
+                    f"letter cases with {as_typed(fold_case=True)} or keep both with "
+                    f"{as_typed(nominal=column.name)}"
                 )
 
 

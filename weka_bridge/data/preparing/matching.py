@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from weka_bridge.advice import quoted
 from weka_bridge.data.dataset import Attribute, Dataset
 from weka_bridge.data.numbers import decimal_mark, means_no_number, number
 from weka_bridge.data.preparing.columns import Typer, identity, without_slips
@@ -15,6 +14,7 @@ from weka_bridge.data.raw import Column, RawData, positions
 from weka_metrics.arrays import Ints
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN
+from weka_plugins.formats.elements import quoted
 
 
 @dataclass(eq=False)

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from weka_bridge import limits
-from weka_bridge.advice import pasted, quoted
 from weka_bridge.data.dataset import Dataset, Kind
 from weka_bridge.data.numbers import decimal_mark
 from weka_bridge.data.preparing.class_column import other_class, refuse_unlikely_class
@@ -19,7 +18,8 @@ from weka_bridge.options import Preparation
 from weka_metrics.arrays import Floats, Ints
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN
-from weka_plugins.formats.elements import plural
+from weka_metrics.spelling import as_typed
+from weka_plugins.formats.elements import plural, quoted
 
 _MOST_SHOWN = 10
 
@@ -106,7 +106,7 @@ def prepare(raw: RawData, asked: Preparation, group: str | int | None = None) ->
 
 def _refuse_nested(column: Column, where: str, *, alone: bool) -> None:
     if column.attribute and column.attribute.kind == "relational":
-        way_out = "" if alone else f" Leave it out with {pasted('--ignore', column.name)}"
+        way_out = "" if alone else f" Leave it out with {as_typed(ignore=column.name)}"
         raise InputError(
             f"{where}: column '{column.name}' holds relational (nested) data, which is not "
             f"supported.{way_out}"
@@ -131,14 +131,12 @@ def _is_useful(column: Column, raw: RawData, notes: list[str]) -> bool:
         notes.append(f"left out '{name}', which is empty.")
         return False
     if raw.declared is None and kind:
-        notes.append(
-            f"left out the {kind} '{name}'. To learn from it, use {pasted('--keep', name)}"
-        )
+        notes.append(f"left out the {kind} '{name}'. To learn from it, use {as_typed(keep=name)}")
         return False
     if kind or only_rises(column):
         notes.append(
             f"the likely {kind or 'row counter'} '{name}' is learned from, and can give the class "
-            f"away. To leave it out, use {pasted('--ignore', name)}"
+            f"away. To leave it out, use {as_typed(ignore=name)}"
         )
     elif column.attribute and column.attribute.kind == "nominal" and raw.declared is None:
         labels = column.attribute.labels
@@ -147,7 +145,7 @@ def _is_useful(column: Column, raw: RawData, notes: list[str]) -> bool:
             notes.append(
                 f"'{name}' is read as {len(labels)} different labels, such as '{labels[0]}'. "
                 "If they are quantities, leave only the number; if names, use "
-                f"{pasted('--ignore', name)}"
+                f"{as_typed(ignore=name)}"
             )
     return True
 
@@ -160,10 +158,13 @@ def _check_classes(data: Dataset, raw: RawData, others: list[Column]) -> list[st
     if len(data.attributes) < 2:
         cause = ""
         if others:
-            keep = pasted("--keep", others[0].name)
+            keep = as_typed(keep=others[0].name)
             cause = f" The others are empty or identifiers; to learn from one anyway, use {keep}"
         elif len(raw.columns) == 1 and "separator" in raw.layout_options:
-            cause = " If its cells were not told apart, name the --separator."
+            cause = (
+                " If its cells were not told apart, name what divides them with "
+                f"{as_typed('separator')}."
+            )
         raise InputError(f"{where} has no column to learn from besides the class '{name}'.{cause}")
     counts = np.bincount(data.classes[data.classes != UNKNOWN], minlength=len(labels))
     if np.count_nonzero(counts) < 2:

@@ -7,13 +7,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from weka_bridge.advice import pasted, quoted
 from weka_bridge.data.dataset import Attribute, Kind
 from weka_bridge.data.numbers import GAP_MARKS, number
 from weka_bridge.data.preparing.columns import Typer, identity, without_slips
 from weka_bridge.data.raw import Column, positions
 from weka_metrics.arrays import Floats
 from weka_metrics.errors import InputError, choose
+from weka_metrics.spelling import as_typed
+from weka_plugins.formats.elements import quoted
 
 _FEW_CLASSES = 20
 # "None" and "-" are left out: both are common as real labels.
@@ -70,8 +71,8 @@ def _as_labels(typer: Typer, column: Column, nominal: bool, advice: Callable[[],
         raise InputError(
             f"{typer.raw.where}: the class '{column.name}' is {typed.attribute.kind}, with "
             f"{distinct} values, and this is a classification tool. {advice()} Or cut it into "
-            "classes, as with --bins 3 for three, or take each value for a class with "
-            f"{pasted('--nominal', column.name)}"
+            f"classes, as with {as_typed(bins=3)} for three, or take each value for a class with "
+            f"{as_typed(nominal=column.name)}"
         )
     return typer.classes(column, typed.cells)
 
@@ -81,7 +82,7 @@ def refuse_possible_gaps(labels: Sequence[str], name: str, where: str) -> None:
     if label := next(filter(_MAY_MEAN_MISSING.fullmatch, labels), None):
         raise InputError(
             f"{where}: '{label}' in the class '{name}' could be a label or a missing value. "
-            f"Say which, with {pasted('--missing', label)} or {pasted('--nominal', name)}"
+            f"Say which, with {as_typed(missing=label)} or {as_typed(nominal=name)}"
         )
 
 
@@ -104,10 +105,12 @@ def _declared(column: Column, wanted: Sequence[str], where: str) -> list[str]:
     ]
     order = [own.get(identity(part.strip()), part.strip()) for part in parts]
     if len(set(order)) < len(order) or "" in order:
-        raise InputError(f"--labels must name each class once, not {quoted(order)}.")
+        raise InputError(f"{as_typed('labels')} must name each class once, not {quoted(order)}.")
     occurring = np.unique(column.cells[~np.isnan(column.cells)]).astype(int)
     if absent := [_labels(column)[i] for i in occurring if _labels(column)[i] not in order]:
-        raise InputError(f"{where}: --labels lacks {quoted(absent)} of the class '{column.name}'.")
+        raise InputError(
+            f"{where}: {as_typed('labels')} lacks {quoted(absent)} of the class '{column.name}'."
+        )
     return order
 
 
@@ -126,7 +129,8 @@ def quantile_edges(column: Column, bins: int, where: str) -> Floats:
         if np.bincount(np.searchsorted(edges, known), minlength=bins).all():
             return np.asarray(edges, np.float64)
     raise InputError(
-        f"{where}: '{column.name}' has too few different numbers for --bins {bins}. Ask for fewer."
+        f"{where}: '{column.name}' has too few different numbers for {bins} bins. Ask for fewer "
+        f"with {as_typed('bins')}."
     )
 
 

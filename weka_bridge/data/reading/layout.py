@@ -13,6 +13,7 @@ from weka_bridge.data.numbers import means_no_number, mostly_numbers, number
 from weka_bridge.data.raw import PADDING, TEXT, Column, RawData, column_names
 from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError
+from weka_metrics.spelling import as_typed
 
 Row = tuple[int, list[str]]
 """A line number and its cells."""
@@ -147,7 +148,7 @@ def _has_header(where: str, sample: list[Row], width: int) -> bool:
         return True
     raise InputError(
         f"{where}, line {line}: cannot tell whether '{', '.join(first[:6])}' names the columns "
-        "or is data. Say which with --header or --no-header"
+        f"or is data. Say which with {as_typed(header=True)} or {as_typed(header=False)}"
     )
 
 
@@ -180,5 +181,5 @@ def _square_off(where: str, line: int, cells: list[str], names: list[str]) -> No
         return
     raise InputError(
         f"{where}, line {line} has {len(cells)} cells, not {len(names)}: {problem}. "
-        f"Mend the line, or pass over it with --skip-lines {line}"
+        f"Mend the line, or pass over it with {as_typed(skip_lines=line)}"
     )

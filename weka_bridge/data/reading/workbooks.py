@@ -6,12 +6,12 @@ import zipfile
 from typing import IO
 
 from weka_bridge import limits
-from weka_bridge.advice import pasted
 from weka_bridge.data.raw import RawData, spelled
 from weka_bridge.data.reading.layout import tabulate
 from weka_bridge.data.reading.text import ARCHIVE_ERRORS
 from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError, choose
+from weka_metrics.spelling import as_typed
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s(?:[^>]*?\s)?r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
 
@@ -34,7 +34,7 @@ def read_workbook(content: bytes, where: str, preparation: Preparation) -> RawDa
     if len(sheets) > 1:
         raise InputError(
             f"{where} has several sheets: {', '.join(sheet.name for sheet in sheets)}. "
-            f"Choose one, as with {pasted('--sheet', sheets[0].name)}"
+            f"Choose one, as with {as_typed(sheet=sheets[0].name)}"
         )
     for sheet in sheets:
         last_row, last_column = sheet.end or (0, 0)

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from weka_bridge.advice import quoted
 from weka_bridge.data.raw import RawData
 from weka_metrics.errors import Unavailable
 from weka_metrics.run import Record
+from weka_metrics.spelling import as_typed
+from weka_plugins.formats.elements import quoted
 
 
 def described(
@@ -34,5 +35,5 @@ def set_roles(raw: RawData, targets: list[str], left_out: list[str], site: str) 
         raw.defaults["ignore"] += targets
         raw.notes.append(
             f"{site} lists several targets ({quoted(targets)}). The first is the class unless "
-            "--class names another, and none is an input."
+            f"{as_typed('target')} names another, and none is an input."
         )

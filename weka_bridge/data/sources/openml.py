@@ -10,7 +10,7 @@ from weka_bridge.data.reading.weka_formats import read_arff
 from weka_bridge.data.sources.catalogues import described, set_roles
 from weka_bridge.data.sources.download import fetch, is_kept, json_object, web_address
 from weka_bridge.jvm.session import Session
-from weka_bridge.options import listed, several
+from weka_metrics.declaring import listed, several
 from weka_metrics.errors import InputError, Unavailable
 from weka_metrics.run import Record
 

@@ -16,7 +16,8 @@ from weka_bridge.data.reading.delimited import read_delimited
 from weka_bridge.data.reading.text import decode
 from weka_bridge.data.sources.catalogues import described, set_roles
 from weka_bridge.data.sources.download import fetch, json_object, members, web_address
-from weka_bridge.options import Preparation, pick
+from weka_bridge.options import Preparation
+from weka_metrics.declaring import pick
 from weka_metrics.errors import InputError, Unavailable, choose
 from weka_metrics.run import Record
 

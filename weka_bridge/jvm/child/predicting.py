@@ -61,6 +61,6 @@ def _in_the_datas_order(given: Floats, model: Any, test: Any) -> Floats:
         if given[:, place].any():
             raise WekaError(
                 f"Its model answers '{own.value(place)}' for the class '{own.name()}', which this "
-                "data does not have. Spell them alike, or add the label to --labels."
+                "data does not have. Spell them alike, or declare that label among the data's."
             )
     return probabilities

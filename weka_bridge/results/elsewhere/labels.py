@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from weka_bridge.advice import pasted, quoted
 from weka_bridge.data.numbers import ALWAYS_MISSING, means_no_number, number
 from weka_bridge.data.preparing.columns import identity, without_slips
 from weka_bridge.data.raw import Column, tidy
 from weka_metrics.arrays import Ints
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN
+from weka_metrics.spelling import as_typed
+from weka_plugins.formats.elements import quoted
 
 _MOST_STRAYS = 0.05
 
@@ -43,8 +44,8 @@ class Labels:
         if not trusted and self._known and (slip or len(strays) > _MOST_STRAYS * len(found)):
             raise InputError(
                 f"{where}: {told}. Spell the classes alike, or use "
-                f"{pasted('--ignore', column.name)} if it is no classifier, or "
-                f"{pasted('--keep', column.name)} if its answers are meant."
+                f"{as_typed(ignore=column.name)} if it is no classifier, or "
+                f"{as_typed(keep=column.name)} if its answers are meant."
             )
         return found, [f"{told}. Those rows are wrong, and k counts the extra classes."]
 

@@ -61,8 +61,8 @@ def _problem(name: str, submissions: list[Submission]) -> tuple[Problem, list[st
     for submission, own in zip(submissions, own_labels, strict=True):
         if own.isdisjoint(own_labels[0]):
             raise InputError(
-                f"{submissions[0].classifier} and {submission.classifier} share no class label. Spell the "
-                "classes alike, or score them separately."
+                f"{submissions[0].classifier} and {submission.classifier} share no class label. "
+                "Spell the classes alike, or score them separately."
             )
     labels = _share_labels(submissions)
     if len(labels) < 2:

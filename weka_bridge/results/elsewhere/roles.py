@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from weka_bridge.data.raw import Column, RawData
 from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError
+from weka_metrics.spelling import as_typed
 from weka_plugins.tables.prediction_table import PROBABILITY_PREFIX
 
 _TRUTH = (
@@ -42,14 +43,20 @@ def find_roles(raw: RawData, preparation: Preparation) -> Roles:
     if len(candidates) != 1 or candidates[0] not in rest:
         either = f", {' or '.join(candidates)}" * (len(candidates) > 1)
         raise InputError(
-            f"{raw.where}: which column holds the true class{either}? Name it with --class. "
-            "A confusion matrix must be a square, with nothing but its labels around it."
+            f"{raw.where}: which column holds the true class{either}? Name it with "
+            f"{as_typed('target')}. A confusion matrix must be a square, with nothing but its "
+            "labels around it."
         )
     truth = rest.pop(candidates[0])
     if name := min(set(raw.select(preparation.nominal)) - {truth.name}, default=None):
-        raise InputError(f"--nominal has no use for '{name}': answers are always read as labels.")
+        raise InputError(
+            f"{as_typed('nominal')} has no use for '{name}': answers are always read as labels."
+        )
     if name := min(set(raw.select(preparation.keep)) & set(ignored), default=None):
-        raise InputError(f"{raw.where}: '{name}' cannot be both in --ignore and in --keep.")
+        raise InputError(
+            f"{raw.where}: '{name}' cannot be both in {as_typed('ignore')} and in "
+            f"{as_typed('keep')}."
+        )
     optional = {name.casefold(): rest.pop(name) for name in named(*_OPTIONAL)}
     ids = [rest.pop(name) for name in named(*_ROW_IDS, *_UNNAMED_INDEX)]
     true_labels = truth.factorized()[1]
@@ -62,6 +69,6 @@ def find_roles(raw: RawData, preparation: Preparation) -> Roles:
     if not rest or (len(rest) > 1 and ("classifier" in optional or probabilities)):
         raise InputError(
             f"{raw.where} needs {'one column' if rest else 'a column'} of predicted classes, "
-            f"and has {', '.join(rest) or 'none'}. Leave others out with --ignore."
+            f"and has {', '.join(rest) or 'none'}. Leave others out with {as_typed('ignore')}."
         )
     return Roles(truth, list(rest.values()), probabilities, next(iter(ids), None), optional)
