@@ -23,9 +23,10 @@ from simulated import BETTER, FIRST, OTHER, SECOND, Case
 import weka_bridge as wb
 from weka_metrics.inference import experimenter, pairs
 from weka_metrics.inference.blocks import Blocks
+from weka_metrics.inference.choice import chosen_test
 from weka_metrics.inference.intervals import intervals
 from weka_metrics.inference.jackknife import Jackknife
-from weka_metrics.inference.verdicts import differences, has_test
+from weka_metrics.inference.verdicts import differences
 from weka_metrics.run import Problem
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import METRICS
@@ -145,9 +146,9 @@ def true_scores(
 def judge(analysis: Analysis, truth: dict[str, float]) -> Iterator[tuple[str, bool]]:
     """Each pair is judged by itself, as in a run of those two classifiers alone."""
     [problem], sign = analysis.run.problems, METRICS[analysis.metric].sign
-    found = differences(analysis, problem) if has_test(analysis, problem) else {}
+    found = differences(analysis, problem) if chosen_test(analysis, problem) else {}
     null, real = found.get((FIRST, SECOND)), found.get((FIRST, BETTER))
-    if has_test(analysis, problem):
+    if chosen_test(analysis, problem):
         yield "verdict given", null is not None
         yield "power", bool(real and real.p <= ALPHA and sign * real.value < 0)
     if null:
@@ -165,11 +166,11 @@ def judge(analysis: Analysis, truth: dict[str, float]) -> Iterator[tuple[str, bo
 
 def other_tests(analysis: Analysis, problem: Problem) -> dict[str, dict[str, float]]:
     """By test, the p of each classifier against the first."""
-    found, design = {}, analysis.design(problem)
+    found, design = {}, problem.design
     if analysis.metric == "accuracy":
         own = (r for r in pairs.mcnemar(analysis, problem) if r["a"] == FIRST)
         found["McNemar"] = {r["b"]: r["p_exact"] for r in own}
-    if design.kind == "resampled":
+    if chosen_test(analysis, problem) and not design.one_model:
         found["Experimenter"] = {
             e.classifier: e.p for e in experimenter.split_scores(analysis, problem)
         }
@@ -179,9 +180,9 @@ def other_tests(analysis: Analysis, problem: Problem) -> dict[str, dict[str, flo
 
 def capped_t(analysis: Analysis, problem: Problem) -> dict[str, float]:
     """The Experimenter's test on the folds' pseudo-values, counting ten splits at most."""
-    design, metric = analysis.design(problem), METRICS[analysis.metric]
-    blocks = Blocks(design.reference.repeats, grouped=design.grouped)
-    first, score = design.reference.repeats[0], analysis.judged(problem)
+    design, metric = problem.design, METRICS[analysis.metric]
+    blocks = Blocks(problem.reference.repeats, grouped=design.grouped)
+    first, score = problem.reference.repeats[0], analysis.judged(problem)
     ratio, p = len(first.row) / first.train_sizes.sum(), {}
     splits = {
         name: Jackknife.of(

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
 
+from weka_metrics.design import Design
 from weka_metrics.predictions import Predictions, most_probable
 from weka_metrics.run import Evaluation, Problem, Run
 
@@ -99,6 +100,10 @@ def predictions(draw):
     return guesses(random, actual, k, draw(st.floats(0, 1)), weighted=draw(st.booleans()))
 
 
+def design(tested="rows"):
+    return Design("elsewhere", tested, "made up")
+
+
 def synthetic_run(datasets, classifiers, *, rows=200, repeats=1, seed=0):
     """A run of made-up predictions, in which later classifiers are better."""
     random, problems = np.random.default_rng(seed), []
@@ -114,6 +119,6 @@ def synthetic_run(datasets, classifiers, *, rows=200, repeats=1, seed=0):
             for j, name in enumerate(names)
         }
         problems.append(
-            Problem(f"set {i}", tuple(f"c{c}" for c in range(k)), "made up", "rows", evaluations)
+            Problem(f"set {i}", tuple(f"c{c}" for c in range(k)), design(), evaluations).counted()
         )
     return Run(problems, names)

@@ -88,6 +88,4 @@ def _real_run() -> str:
     if result.failures:
         raise WekaBridgeError(str(result.failures[0]))
     accuracy = result.analysis.comparable(result.run.problems[0].evaluations["J48"], "accuracy")
-    return (
-        f"J48 gets {accuracy:.0%} of iris right in Weka {result.run.provenance['versions']['weka']}"
-    )
+    return f"J48 gets {accuracy:.0%} of iris right in Weka {result.run.provenance.versions['weka']}"

@@ -1,46 +1,36 @@
-"""The facts of how a data set was tested, from which the valid test follows."""
+"""The facts of how a data set was tested. Which test is valid follows from them."""
 
-from dataclasses import dataclass
-from typing import Literal, Self
+from dataclasses import dataclass, field
+from typing import Literal
 
-from weka_metrics.predictions import Predictions
-from weka_metrics.run import Evaluation, Problem
+Kind = Literal["folds", "one_out", "holdout", "test_set", "training_set", "given", "elsewhere"]
+"""Where the splits come from. `one_out` has a fold for each row or group, `given` is the user's
+own splits, and `elsewhere` is predictions that another program made."""
 
-Kind = Literal["held_out", "resampled", "leave_one_out", "training", "unpaired"]
+Tested = Literal["rows", "groups", "training", "unpaired"]
+"""What the predictions are of: unseen rows, unseen groups of rows, the rows trained on, or rows
+that differ from one classifier to the next."""
 
 
 @dataclass(frozen=True)
 class Design:
-    """`held_out` is one model on independent rows, and `resampled` is folds or repeats."""
+    """Predictions can be paired only if their designs are equal."""
 
     kind: Kind
-    grouped: bool
-    folds: int
+    tested: Tested
+    description: str = field(compare=False)
+    """For people. No logic reads it."""
+    repeats: int = 1
+    folds: int = 1
     """In the first repeat."""
-    repeats: int
-    one_out: bool
-    """Each fold is one row or one group."""
-    reference: Evaluation
-    """The evaluation whose folds stand for all. Predictions made elsewhere may not name theirs."""
+    seeds: tuple[int, ...] = ()
+    """That of each repeat, if the rows were shuffled here."""
 
-    @classmethod
-    def of(cls, problem: Problem) -> Self:
-        """Of a data set on which some classifier finished."""
-        reference = max(
-            problem.evaluations.values(), key=lambda evaluation: _folds(evaluation.repeats[0])
-        )
-        first, repeats = reference.repeats[0], len(reference.repeats)
-        folds, grouped = _folds(first), problem.tested == "groups"
-        kind: Kind = "resampled"
-        if problem.tested in ("training", "unpaired"):
-            kind = problem.tested
-        elif folds > 1 and len(first.row) < 2 * folds:  # Most folds are a single row.
-            kind = "leave_one_out"
-        elif folds == repeats == 1 and not grouped:
-            kind = "held_out"
-        one_out = kind == "leave_one_out" or "leave_one_out" in problem.facts.get("protocol", {})
-        return cls(kind, grouped, folds, repeats, one_out, reference)
+    @property
+    def grouped(self) -> bool:
+        return self.tested == "groups"
 
-
-def _folds(predictions: Predictions) -> int:
-    return int(predictions.fold.max(initial=1))
+    @property
+    def one_model(self) -> bool:
+        """Whether each classifier trained once, and was tested on independent rows."""
+        return self.tested == "rows" and self.folds == self.repeats == 1

@@ -127,6 +127,10 @@ class Predictions:
         """Whether rows count unequally."""
         return not self.tallied and bool((self.weight != self.weight[:1]).any())
 
+    @property
+    def fold_count(self) -> int:
+        return int(self.fold.max(initial=1))
+
     def count(self, entries: Bools) -> float:
         """How many rows these entries stand for, whatever their instance weights."""
         return float(self.weight[entries].sum() if self.tallied else np.count_nonzero(entries))

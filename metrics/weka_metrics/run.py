@@ -1,19 +1,17 @@
 """A run: its predictions and the facts around them. Every output is a function of this."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from functools import cached_property
+from typing import Any
 
+from weka_metrics.design import Design
 from weka_metrics.errors import InputError, choose
 from weka_metrics.predictions import Predictions
 from weka_metrics.spelling import as_typed
 
 Record = dict[str, Any]
 """One row of a table of results, in plain Python values."""
-
-Tested = Literal["rows", "groups", "training", "unpaired"]
-"""What the predictions are of: unseen rows, unseen groups of rows, the rows trained on, or rows
-that differ from one classifier to the next."""
 
 
 @dataclass
@@ -47,26 +45,60 @@ class Evaluation:
     """Predictions for the rows trained on, if asked for."""
 
 
+@dataclass(frozen=True)
+class Recipe:
+    """What is needed to prepare and split a data set again."""
+
+    source: str
+    sha256: str
+    rows: int
+    attributes: int
+    target: str
+    about: str
+    """The preparation in words."""
+    preparation: Mapping[str, object]
+    """The options that differ from their defaults; likewise `protocol`."""
+    protocol: Mapping[str, object]
+    test_origin: tuple[str, ...] = ()
+    """As `Problem.origin`, of a supplied test set."""
+
+
 @dataclass(eq=False)
 class Problem:
     """One data set under one protocol, with an evaluation for each classifier that finished."""
 
     name: str
     labels: tuple[str, ...]
-    protocol: str
-    """In words."""
-    tested: Tested
-    evaluations: dict[str, Evaluation] = field(default_factory=dict)
+    design: Design
+    evaluations: Mapping[str, Evaluation] = field(default_factory=dict)
     origin: tuple[str, ...] = ()
     """Digests of its source's columns, by which other versions of the same rows are known."""
-    group: str = ""
+    dataset_group: str = ""
     reading: str = ""
     """One line on how the data was read."""
-    facts: Record = field(default_factory=dict)
-    """What is needed to repeat it: source, hash, preparation, seeds."""
-
+    recipe: Recipe | None = None
+    """None for predictions made elsewhere."""
     positive: str | None = None
     """Its own positive class, which wins over that of the analysis."""
+
+    @cached_property
+    def reference(self) -> Evaluation:
+        """The one whose folds stand for all. Predictions made elsewhere may not name theirs."""
+        return max(self.evaluations.values(), key=lambda each: each.repeats[0].fold_count)
+
+    @cached_property
+    def has_single_rows(self) -> bool:
+        """Whether most folds are a single row, as under leave-one-out."""
+        folds = self.design.folds
+        return folds > 1 and len(self.reference.repeats[0].row) < 2 * folds
+
+    def counted(self) -> "Problem":
+        """With the design's repeats and folds as the predictions show them."""
+        if not self.evaluations:
+            return self
+        repeats = self.reference.repeats
+        design = replace(self.design, repeats=len(repeats), folds=repeats[0].fold_count)
+        return replace(self, design=design)
 
     def shares_rows_with(self, other: "Problem") -> bool:
         return same_rows(self.origin, other.origin)
@@ -91,6 +123,20 @@ class Failure:
         return f"Failed: {what}: {self.cause}"
 
 
+@dataclass(frozen=True)
+class Provenance:
+    """What made a run. A field is empty where that is not known."""
+
+    versions: Mapping[str, object] = field(default_factory=dict)
+    """Of weka-bridge, Weka, Java, packages and jars."""
+    finished: str = ""
+    command: str = ""
+    study: str = ""
+    """The name of the built-in study that it reproduces."""
+    joined: Sequence["Provenance"] = ()
+    """Of the runs that it was joined from."""
+
+
 @dataclass(eq=False)
 class Run:
     """Classifiers on data sets."""
@@ -99,8 +145,7 @@ class Run:
     classifiers: list[str]
     notes: list[str] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
-    provenance: Record = field(default_factory=dict)
-    """The command, and the versions of Weka, Java and packages."""
+    provenance: Provenance = field(default_factory=Provenance)
 
     def evaluations(self) -> list[tuple[Problem, Evaluation]]:
         return [

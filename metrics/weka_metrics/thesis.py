@@ -54,7 +54,7 @@ PRINTED: dict[str, tuple[str, tuple[int, int, int], tuple[float | None, ...]]] =
 
 
 def is_thesis(run: Run) -> bool:
-    return run.provenance.get("study") == "thesis"
+    return run.provenance.study == "thesis"
 
 
 def untuned(analysis: Analysis) -> Analysis:

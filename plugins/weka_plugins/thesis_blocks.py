@@ -38,12 +38,13 @@ def datasets(analysis: Analysis) -> list[Element]:
     rows = [
         [
             p.name,
-            p.group,
+            p.dataset_group,
             " / ".join(map(str, thesis.PRINTED[p.name][1])),
-            f"{p.facts['rows']} / {p.facts['attributes']} / {len(p.labels)}",
-            p.facts["about"],
+            f"{p.recipe.rows} / {p.recipe.attributes} / {len(p.labels)}",
+            p.recipe.about,
         ]
         for p in analysis.run.problems
+        if p.recipe
     ]
     absent = [name for name in thesis.PRINTED if name not in (row[0] for row in rows)]
     caption = f"Rows / attributes / classes; our attributes leave out the class. {_OUR_READING}"
@@ -53,13 +54,13 @@ def datasets(analysis: Analysis) -> list[Element]:
 
 
 def _ranking(analysis: Analysis, group: str) -> str:
-    members = [problem for problem in analysis.run.problems if problem.group == group]
+    members = [problem for problem in analysis.run.problems if problem.dataset_group == group]
     net = thesis.mcnemar_ranking(analysis, members)
     return ", ".join(f"{name.removesuffix(' tuned')} ({value:+d})" for name, value in net.items())
 
 
 def _groups(analysis: Analysis) -> list[str]:
-    return list(dict.fromkeys(problem.group for problem in analysis.run.problems))
+    return list(dict.fromkeys(problem.dataset_group for problem in analysis.run.problems))
 
 
 def rankings(analysis: Analysis) -> list[Element]:
@@ -139,5 +140,7 @@ def tuning(analysis: Analysis) -> list[Element]:
 
 
 def _places(analysis: Analysis, group: str) -> list[int]:
-    net = thesis.mcnemar_ranking(analysis, [p for p in analysis.run.problems if p.group == group])
+    net = thesis.mcnemar_ranking(
+        analysis, [p for p in analysis.run.problems if p.dataset_group == group]
+    )
     return [sum(other > net[name] for other in net.values()) for name in analysis.run.classifiers]

@@ -11,7 +11,7 @@ from weka_bridge.engine.running import Sweep, log
 from weka_bridge.jvm.messages import Spec
 from weka_bridge.jvm.session import Session
 from weka_bridge.options import DEFAULT_CLASSIFIERS, Execution, Preparation, Protocol
-from weka_bridge.resampling.protocols import is_seeded, kind_of
+from weka_bridge.resampling.protocols import is_seeded, way_of
 from weka_bridge.resampling.trials import Input, build_trials
 from weka_bridge.results.result import Result
 from weka_bridge.storage.outputs import recording_inputs
@@ -82,7 +82,7 @@ def prepare_sweep(
     if not inputs or not lines:
         raise InputError(f"Name at least one {'classifier' if inputs else 'data set'}.")
     for given in inputs:
-        kind_of(given.protocol)
+        way_of(given.protocol)
     if not any(is_seeded(g.protocol) or "seed" not in chosen(g.protocol) for g in inputs):
         raise InputError(
             f"{as_typed('seed')} has no use here, since no rows are shuffled. A classifier's own "
@@ -111,7 +111,9 @@ def prepare_sweep(
 
 def finish(sweep: Sweep, analysis_options: AnalysisOptions, inputs: Iterable[Path] = ()) -> Result:
     """Run a sweep, once the analysis options are known to fit it."""
-    costs = ["cost" in problem.facts["protocol"] for problem in sweep.problems]
+    costs = [
+        bool(problem.recipe and "cost" in problem.recipe.protocol) for problem in sweep.problems
+    ]
     metric = resolved(
         analysis_options, Run(sweep.problems, list(sweep.specs)), costs=all(costs)
     ).metric

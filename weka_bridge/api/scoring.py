@@ -1,7 +1,7 @@
 """`score`: the same analysis for predictions made elsewhere, with no JVM."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -49,8 +49,7 @@ def score(predictions: Any, **options: Any) -> Result:
         for name, source in named:
             found = list(reader.read(source))
             if name and len({submission.classifier for submission in found}) == 1:
-                for submission in found:
-                    submission.classifier = name
+                found = [replace(submission, classifier=name) for submission in found]
             submissions += found
     if not submissions:
         raise InputError("There are no predictions to score.")
@@ -93,7 +92,7 @@ class _Reader:
                 problem.name,
                 problem=problem,
                 model=evaluation.model,
-                tested=problem.tested,
+                tested=problem.design.tested,
                 resubstitution=list(evaluation.resubstitution),
             )
 

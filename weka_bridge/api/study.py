@@ -16,7 +16,7 @@ from weka_bridge.engine.running import Sweep, log
 from weka_bridge.jvm import packages
 from weka_bridge.jvm.session import Session
 from weka_bridge.options import DEFAULT_CLASSIFIERS, Execution, Pathish, Preparation, Protocol
-from weka_bridge.resampling.protocols import kind_of, on_top_of
+from weka_bridge.resampling.protocols import on_top_of, way_of
 from weka_bridge.resampling.trials import Input
 from weka_bridge.results.result import Result
 from weka_bridge.storage import outputs
@@ -101,7 +101,7 @@ def open_study(
     chosen = _only(inputs, [*map(str, several(only))])
     for each in chosen:
         try:
-            kind_of(each.protocol)
+            way_of(each.protocol)
         except InputError as error:
             raise InputError(f"The protocol of {each.name or each.source}: {error}") from None
     with spelling_options(_as_keys):
@@ -168,7 +168,7 @@ def _inputs(
 def _only(inputs: list[Input], wanted: list[str]) -> list[Input]:
     def names(given: Input) -> set[str]:
         own = given.name or Path(str(given.source).removeprefix("uci:")).name.partition(".")[0]
-        return {own, given.group} - {""}
+        return {own, given.dataset_group} - {""}
 
     known = sorted({name for given in inputs for name in names(given)})
     kept = {choose(name, known, "data set or group") for name in wanted}

@@ -3,6 +3,7 @@
 import logging
 import shlex
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +50,8 @@ class Call:
 
     def deliver(self, result: "wb.Result", text: str | None = None) -> int:
         """Save first and print last, so that a closed pipe loses nothing."""
-        result.run.provenance.setdefault("command", shlex.join(["weka-bridge", *self.words]))
+        command = result.run.provenance.command or shlex.join(["weka-bridge", *self.words])
+        result.run.provenance = replace(result.run.provenance, command=command)
         savers = {
             "out": result.save,
             "predictions": result.save_predictions,

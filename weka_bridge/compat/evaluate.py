@@ -107,11 +107,13 @@ def _train(
         _columns(trial.data, output.attributes)
     shown = [kind] if output else [*dict.fromkeys([TRAINING, kind])]["v" in flags :]
     trials = {kind: trial} if kind != TRAINING else {}
-    everything = np.arange(trial.problem.facts["rows"])
+    everything = np.arange(trial.trained)
     if TRAINING in shown or not ("o" in flags or output or kind == TEST):
         split = Split.of(everything, everything if TRAINING in shown else everything[:0])
         own = replace(trial.problem, evaluations={})
-        trials[TRAINING] = replace(trial, problem=own, design=fixed("", "training", [[split]]))
+        trials[TRAINING] = replace(
+            trial, problem=own, resampling=fixed("training_set", "training", "", [[split]])
+        )
     sweep = Sweep(session, {scheme[0]: spec})
     sweep.add(trials.values())
     if failures := sweep.run().failures:
@@ -158,7 +160,7 @@ def _report(part: str, evaluation: Evaluation, flags: dict[str, str]) -> str:
     predictions, model = evaluation.repeats[0], evaluation.model
     seconds = model.test_seconds or 0
     if part == FOLDS:
-        seconds = (seconds + (model.train_seconds or 0)) * int(predictions.fold.max())
+        seconds = (seconds + (model.train_seconds or 0)) * predictions.fold_count
         opening = f"\nTime taken to perform cross-validation: {trimmed(seconds, 2)} seconds\n\n\n"
     else:
         opening = f"\nTime taken to test model on {part}: {trimmed(seconds, 2)} seconds\n\n"
@@ -177,7 +179,9 @@ def _predictions(
     if output.attributes is None:
         return title + predictions_text(evaluation.repeats[0], output.layout)
     columns, data = _columns(trial.data, output.attributes), trial.data
-    tested = np.concatenate([split.test for splits in trial.design.repeats() for split in splits])
+    tested = np.concatenate(
+        [split.test for splits in trial.resampling.repeats() for split in splits]
+    )
     values = {data.attributes[i].name: _as_weka_prints(data, i, tested, session) for i in columns}
     return title + predictions_text(evaluation.repeats[0], output.layout, values)
 

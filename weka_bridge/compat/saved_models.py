@@ -62,12 +62,13 @@ def apply(
         Split.of(rows[:0], rows),
         f"{len(rows)} rows for the class '{header.target.name}'",
     )
+    resampling = fixed("test_set", "rows", "a saved model", [[split]])
     trial = Trial(
-        Problem(raw.name, joined.labels, "a saved model", "rows", reading=reading),
+        Problem(raw.name, joined.labels, resampling.design, reading=reading),
         joined.data,
         joined.actual,
         rows,
-        fixed("", "rows", [[split]]),
+        resampling,
         cost=read_cost(cost, len(joined.labels), session)[0] if cost else None,
         notes=joined.notes,
     )

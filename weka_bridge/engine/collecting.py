@@ -44,8 +44,8 @@ class Collector:
         self._model.cached |= outcome.cached
         if place == (-1 if trial.whole else 0, 0):
             self._model.text = outcome.text
-            part = "training split" if trial.design.size == 1 else "training fold 1"
-            on_all = len(task.split.train) == self.problem.facts["rows"]
+            part = "training split" if trial.resampling.size == 1 else "training fold 1"
+            on_all = len(task.split.train) == trial.trained
             self._model.trained_on = "full training set" if on_all else part
         if repeat >= 0:
             timings = {"train_seconds": outcome.train_seconds, "test_seconds": outcome.test_seconds}

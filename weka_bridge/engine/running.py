@@ -22,7 +22,7 @@ from weka_bridge.resampling.trials import Trial, undeclared_order
 from weka_bridge.storage import cache
 from weka_bridge.storage.cache import Cached
 from weka_bridge.storage.spool import Spool
-from weka_metrics.run import Failure, Problem, Record, Run
+from weka_metrics.run import Failure, Problem, Provenance, Record, Run
 
 log = logging.getLogger("weka_bridge")
 # Only the order of work depends on this: slow schemes go first, so that no core idles at the end.
@@ -68,7 +68,7 @@ class Sweep:
             self.problems.append(problem)
             if index == 0:
                 self.notes += announce(trial)
-            self._size += len(self.specs) * (trial.design.size + (trial.whole is not None))
+            self._size += len(self.specs) * (trial.resampling.size + (trial.whole is not None))
             effort = len(trial.data) * trial.data.values.size
             self._queue.append((effort, self._waiting.put(trial), problem))
 
@@ -80,7 +80,7 @@ class Sweep:
             count[0] += 1
             count[1] += self.session.cache.get(job.key) is not None
         return [
-            {"dataset": problem.name, "classifier": name, "protocol": problem.protocol}
+            {"dataset": problem.name, "classifier": name, "protocol": problem.design.description}
             | {"tasks": tasks, "cached": cached}
             for (problem, name), (tasks, cached) in counts.items()
         ]
@@ -94,11 +94,11 @@ class Sweep:
             for name in self.specs:
                 collector = self._collectors[problem, name]
                 if collector.cause is None:
-                    problem.evaluations[name] = collector.evaluation()
+                    problem.evaluations = {**problem.evaluations, name: collector.evaluation()}
                 else:
                     self.failures.append(Failure(problem.name, name, collector.cause))
         finished = datetime.now(UTC).isoformat(timespec="seconds")
-        provenance = {"versions": self.session.versions(), "finished": finished}
+        provenance = Provenance(self.session.versions(), finished)
         trouble = [self.session.cache.trouble] if self.session.cache.trouble else []
         return Run(
             self.problems,
@@ -115,7 +115,7 @@ class Sweep:
         for _, place, problem in sorted(self._queue, key=lambda cached: -cached[0]):
             trial: Trial = self._waiting.get(place)
             rounds = chain(
-                [(-1, [trial.whole])] if trial.whole else [], enumerate(trial.design.repeats())
+                [(-1, [trial.whole])] if trial.whole else [], enumerate(trial.resampling.repeats())
             )
             for repeat, splits in rounds:
                 for name, spec in slow_first:

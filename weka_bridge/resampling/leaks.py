@@ -3,7 +3,7 @@
 import numpy as np
 
 from weka_bridge.data.dataset import Dataset
-from weka_bridge.resampling.protocols import Design
+from weka_bridge.resampling.protocols import Resampling
 from weka_metrics.arrays import Ints
 from weka_metrics.predictions import UNKNOWN
 from weka_metrics.spelling import as_typed
@@ -11,13 +11,13 @@ from weka_metrics.spelling import as_typed
 _WORTH_A_NOTE = 0.05
 
 
-def leak_note(data: Dataset, actual: Ints, design: Design) -> str | None:
+def leak_note(data: Dataset, actual: Ints, resampling: Resampling) -> str | None:
     """A note, if many rows of the first repeat have a copy, class and all, among their training."""
     _, kind, copies = np.unique(_row_hashes(data, actual), return_inverse=True, return_counts=True)
-    if design.tested == "training" or len(copies) == len(kind):
+    if resampling.design.tested == "training" or len(copies) == len(kind):
         return None
     seen = tested = 0
-    for split in design.draws[0]():
+    for split in resampling.draws[0]():
         rows = split.test[actual[split.test] != UNKNOWN]
         if len(split.order) == len(kind):  # All other rows train, so the test rows tell enough.
             _, own, inside = np.unique(kind[rows], return_inverse=True, return_counts=True)
@@ -30,7 +30,7 @@ def leak_note(data: Dataset, actual: Ints, design: Design) -> str | None:
     return (
         f"{seen} of {tested} tested rows also occur among the rows trained on, which favours "
         "classifiers that memorise. If they are copies and not separate cases, remove them; "
-        f"within one file, {as_typed('distinct')} does that."
+        f"within one file, {as_typed(distinct=True)} does that."
     )
 
 

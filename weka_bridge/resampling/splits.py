@@ -1,15 +1,16 @@
-"""Training and test rows, drawn as Weka draws them."""
+"""Training and test rows, drawn as Weka draws them. Each function gives one repeat's splits."""
 
 import hashlib
 import heapq
 import math
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from weka_bridge.resampling.java_random import JavaRandom
 from weka_metrics.arrays import Ints
+from weka_metrics.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,14 +66,14 @@ def grouped(groups: Ints, folds: int, seed: int) -> list[Split]:
     return _folds(order, np.bincount(fold_of[groups]).tolist(), random)
 
 
-def percentage_split(n: int, percent: float, seed: int | None) -> Split:
+def percentage_split(n: int, percent: float, seed: int | None) -> list[Split]:
     """The command line's and the Explorer's split. With no seed, the rows keep their order."""
     order = np.arange(n) if seed is None else JavaRandom(seed).shuffled(np.arange(n))
     cut = math.floor(n * percent / 100 + 0.5)
-    return Split.of(order[:cut], order[cut:])
+    return [Split.of(order[:cut], order[cut:])]
 
 
-def stratified_holdout(classes: Ints, k: int, percent: float, seed: int) -> Split:
+def stratified_holdout(classes: Ints, k: int, percent: float, seed: int) -> list[Split]:
     """The Experimenter's split: each class is cut by itself, rounding by chance."""
     random = JavaRandom(seed)
     order, train, test = random.shuffled(np.arange(len(classes))), [], []
@@ -82,7 +83,33 @@ def stratified_holdout(classes: Ints, k: int, percent: float, seed: int) -> Spli
         cut = int(whole) + (random.next_double() < fraction)
         train.append(rows[:cut])
         test.append(rows[cut:])
-    return Split.of(random.shuffled(np.concatenate(train)), random.shuffled(np.concatenate(test)))
+    split = Split.of(random.shuffled(np.concatenate(train)), random.shuffled(np.concatenate(test)))
+    if not (len(split.train) and len(split.test)):
+        raise InputError(f"At {percent:.4g}%, seed {seed} leaves no rows to train or to test on.")
+    return [split]
+
+
+def given(cv: Any, n: int) -> list[list[Split]]:
+    """scikit-learn's `cv=`, by repeat. A new one starts where a row would be tested again."""
+    try:
+        pairs = [(np.arange(n)[learn], np.arange(n)[test]) for learn, test in cv]
+    except (TypeError, ValueError, IndexError) as error:
+        raise InputError(f"cv= must give (train, test) pairs of row positions: {error}") from None
+    if not pairs:
+        raise InputError("cv= gave no splits. Was a generator used up?")
+    repeats: list[list[Split]] = [[]]
+    tested = np.zeros(n, bool)
+    for number, (learn, test) in enumerate(pairs, 1):
+        if not (len(learn) and len(test)) or len(np.setdiff1d(test, learn)) < len(test):
+            raise InputError(
+                f"cv= split {number} needs training rows, and other test rows once each."
+            )
+        if tested[test].any():
+            repeats.append([])
+            tested[:] = False
+        tested[test] = True
+        repeats[-1].append(Split.of(learn, test))
+    return repeats
 
 
 def _gathered(order: Ints, classes: Ints) -> Ints:

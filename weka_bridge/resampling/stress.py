@@ -40,9 +40,9 @@ def missing_values(trial: Trial, level: float, seed: int) -> Trial:
 def training_size(trial: Trial, level: float, seed: int) -> Trial:
     """Each split trains on a share of its training rows, and tests the same rows as before."""
     draws: list[Callable[[], list[Split]]] = [
-        partial(_thinned, draw, level, seed) for draw in trial.design.draws
+        partial(_thinned, draw, level, seed) for draw in trial.resampling.draws
     ]
-    return replace(trial, design=replace(trial.design, draws=draws))
+    return replace(trial, resampling=replace(trial.resampling, draws=draws))
 
 
 def _generator(seed: int) -> np.random.Generator:

@@ -16,14 +16,14 @@ from weka_bridge.data.sources import locating
 from weka_bridge.jvm.session import Session
 from weka_bridge.options import Preparation, Protocol
 from weka_bridge.resampling.leaks import is_training_set, leak_note
-from weka_bridge.resampling.protocols import Design, designs
+from weka_bridge.resampling.protocols import Resampling, Rows, way_of
 from weka_bridge.resampling.splits import Split
 from weka_bridge.storage.cache import Cached
 from weka_metrics.arrays import Floats, Ints
 from weka_metrics.declaring import chosen
 from weka_metrics.errors import InputError, choose
 from weka_metrics.predictions import UNKNOWN
-from weka_metrics.run import Problem
+from weka_metrics.run import Problem, Recipe
 from weka_metrics.spelling import as_typed
 
 
@@ -35,7 +35,7 @@ class Input:
     preparation: Preparation = field(default_factory=Preparation)
     protocol: Protocol = field(default_factory=Protocol)
     name: str | None = None
-    group: str = ""
+    dataset_group: str = ""
     about: str = ""
     """The preparation in words."""
     positive: str | None = None
@@ -52,13 +52,18 @@ class Trial:
     actual: Ints
     rows: Ints
     """Each row's position in the user's training or test data."""
-    design: Design
+    resampling: Resampling
     whole: Split | None = None
     """All training rows, tested on themselves."""
     cost: Floats | None = None
     notes: list[str] = field(default_factory=list)
     ordered: bool = True
     """Whether the order of the classes is declared, as a cost matrix needs."""
+
+    @property
+    def trained(self) -> int:
+        """The rows of the training set. Those of a supplied test set follow them."""
+        return self.problem.recipe.rows if self.problem.recipe else 0
 
 
 def build_trials(given: Input, session: Session) -> Iterator[Trial]:
@@ -92,35 +97,53 @@ def build_trials(given: Input, session: Session) -> Iterator[Trial]:
     cost = read_cost(protocol.cost, len(labels), session)[0] if protocol.cost else None
     everything, name = np.arange(len(train.data)), given.name or raw.name
     whole = Split.of(everything, everything) if protocol.resubstitution else None
-    all_designs = designs(protocol, train, len(data), name)
-    columns, facts = origin(raw), _facts(given, train, data)
-    if protocol.test is not None:
-        facts["test_origin"] = [*origin(tables[-1])]
-        if is_training_set(data, actual, len(train.data)):
-            all_designs[0].tested = "training"
-            notes.append("the test set is the training set again, so its scores are too good.")
-    if leak := leak_note(data, actual, all_designs[0]):
-        notes.append(leak)
-    if given.group in raw.names and protocol.group is None:
-        notes.append(
-            f"group = '{given.group}' only names a group of data sets. To keep the rows of each "
-            f"value in one fold, write protocol = {{ group = '{given.group}' }}"
+    if (
+        protocol.cv is not None
+        and not hasattr(protocol.cv, "split")
+        and len(train.data) != train.rows[-1] + 1
+    ):
+        raise InputError(
+            f"cv= counts the rows as given, so it cannot be combined with {as_typed('distinct')}."
         )
-    for design in all_designs:
+    to_split = Rows(name, train.data, train.groups, len(data) - len(train.data))
+    resamplings = list(way_of(protocol).resample(protocol, to_split))
+    columns, recipe = origin(raw), _recipe(given, train, data)
+    if protocol.test is not None:
+        recipe = replace(recipe, test_origin=origin(tables[-1]))
+        if is_training_set(data, actual, len(train.data)):
+            resamplings = [
+                replace(r, design=replace(r.design, tested="training")) for r in resamplings
+            ]
+            notes.append("the test set is the training set again, so its scores are too good.")
+    if leak := leak_note(data, actual, resamplings[0]):
+        notes.append(leak)
+    if given.dataset_group in raw.names and protocol.group is None:
+        notes.append(
+            f"group = '{given.dataset_group}' only names a group of data sets. To keep the rows of "
+            f"each value in one fold, write protocol = {{ group = '{given.dataset_group}' }}"
+        )
+    for resampling in resamplings:
         problem = Problem(
-            name if len(all_designs) == 1 else f"{name} ({design.percent:.4g}%)",
+            name if len(resamplings) == 1 else f"{name} ({resampling.variant})",
             labels,
-            design.description,
-            design.tested,
+            resampling.design,
             origin=columns,
-            group=given.group,
+            dataset_group=given.dataset_group,
             reading=reading,
             positive=given.positive
             and choose(given.positive, labels, f"class label in {name} named"),
-            facts=facts | {"seeds": design.seeds},
+            recipe=recipe,
         )
         yield Trial(
-            problem, data, actual, rows, design, whole, cost, notes + design.notes, train.ordered
+            problem,
+            data,
+            actual,
+            rows,
+            resampling,
+            whole,
+            cost,
+            [*notes, *resampling.notes],
+            train.ordered,
         )
 
 
@@ -164,19 +187,19 @@ def _for_test(preparation: Preparation) -> Preparation:
     return replace(preparation, skip_lines=())
 
 
-def _facts(given: Input, train: Prepared, data: Dataset) -> dict[str, Any]:
+def _recipe(given: Input, train: Prepared, data: Dataset) -> Recipe:
     def named(source: Any) -> str:
         return str(source) if locating.is_path(source) else type(source).__name__
 
     protocol = chosen(given.protocol)
-    return {
-        "source": named(given.source),
-        "sha256": data.digest,
-        "rows": len(train.data),
-        "attributes": len(data.attributes) - 1,
-        "class": data.target.name,
-        "about": given.about,
-        "preparation": chosen(train.preparation),
-        "protocol": protocol
-        | {key: named(protocol[key]) for key in ("test", "cv") if key in protocol},
-    }
+    protocol |= {key: named(protocol[key]) for key in ("test", "cv") if key in protocol}
+    return Recipe(
+        named(given.source),
+        data.digest,
+        len(train.data),
+        len(data.attributes) - 1,
+        data.target.name,
+        given.about,
+        chosen(train.preparation),
+        protocol,
+    )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,7 +18,8 @@ from weka_metrics.declaring import check_names, names_of, pick, several
 from weka_metrics.errors import InputError, choose
 from weka_metrics.inference import cautions
 from weka_metrics.options import AnalysisOptions
-from weka_metrics.run import Failure, Run
+from weka_metrics.predictions import Predictions
+from weka_metrics.run import Failure, Recipe, Run
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.spelling import as_typed
 from weka_plugins.formats.elements import Element, Paragraph
@@ -105,23 +106,12 @@ class Result:
     def cv(self, dataset: str | None = None) -> list[tuple[Ints, Ints]]:
         """The splits as (training rows, test rows), for scikit-learn's `cv=`."""
         problem = self.run.problem(dataset)
-        own = problem.facts.get("protocol", {})
-        if not problem.evaluations or "test" in own or "training_set" in own:
-            raise InputError(f"{problem.name} has no splits of its rows: {problem.protocol}.")
-        splits = []
-        for repeat in next(iter(problem.evaluations.values())).repeats:
-            whole = len(repeat.row) == problem.facts.get("rows", len(repeat.row))
-            if not whole and problem.facts["preparation"].get("distinct"):
-                raise InputError("A holdout of distinct rows does not record its training rows.")
-            rows = np.sort(repeat.row) if whole else np.arange(problem.facts["rows"])
-            for fold in repeat.folds():
-                train = np.setdiff1d(rows, fold.row, assume_unique=True)
-                if fold.train_sizes is not None and fold.train_sizes[fold.fold[0] - 1] != len(
-                    train
-                ):
-                    raise InputError("These splits trained on only some of the other rows.")
-                splits.append((train, fold.row))
-        return splits
+        if not problem.evaluations or problem.design.kind in ("test_set", "training_set"):
+            raise InputError(
+                f"{problem.name} has no splits of its rows: {problem.design.description}."
+            )
+        repeats = next(iter(problem.evaluations.values())).repeats
+        return [split for repeat in repeats for split in _splits(repeat, problem.recipe)]
 
     def report(self, classifier: str, dataset: str | None = None, *, repeat: int = 1) -> str:
         """Weka's report for one classifier, with the entropy lines and the model's text."""
@@ -224,10 +214,24 @@ class Result:
         return fragment(self._overview())
 
 
+def _splits(repeat: Predictions, recipe: Recipe | None) -> Iterator[tuple[Ints, Ints]]:
+    """A run records the test rows. Each fold trained on all the others."""
+    rows = np.sort(repeat.row)
+    if recipe and len(rows) != recipe.rows:
+        if recipe.preparation.get("distinct"):
+            raise InputError("A holdout of distinct rows does not record its training rows.")
+        rows = np.arange(recipe.rows)
+    for fold in repeat.folds():
+        train = np.setdiff1d(rows, fold.row, assume_unique=True)
+        if fold.train_sizes is not None and fold.train_sizes[fold.fold[0] - 1] != len(train):
+            raise InputError("These splits trained on only some of the other rows.")
+        yield train, fold.row
+
+
 def load(path: Pathish) -> Result:
     """Open a run that `save` or `--out` wrote. No Java is needed."""
     run, options, inputs = runfile.read_run(Path(path).expanduser())
-    inputs = inputs or [Path(p.facts["source"]) for p in run.problems if "source" in p.facts]
+    inputs = inputs or [Path(problem.recipe.source) for problem in run.problems if problem.recipe]
     for file in inputs:
         outputs.reading(file)
     return Result(run, options, inputs)

@@ -1,9 +1,10 @@
 """A saved run is checked whole when it is opened, so that no damage surfaces later."""
 
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
+from weka_metrics.design import Kind, Tested
 from weka_metrics.predictions import Predictions
 from weka_metrics.run import Run
 
@@ -19,8 +20,10 @@ _PROBLEM = {
     **dict.fromkeys(("name", "protocol", "group", "reading"), str),
     "labels": [str],
     "origin": [str],
-    "tested": {"rows", "groups", "training", "unpaired"},
-    "facts": {"rows": int, "seeds": [int], "test_origin": [str], "source": str, "about": str}
+    "kind": {*get_args(Kind)},
+    "tested": {*get_args(Tested)},
+    "facts": {"rows": int, "seeds": [int], "test_origin": [str], "attributes": int}
+    | dict.fromkeys(("source", "sha256", "class", "about"), str)
     | dict.fromkeys(("protocol", "preparation"), dict),
     "cells": [
         {"classifier": str, "model": _MODEL, "repeats": _REPEATS, "resubstitution": _REPEATS}
@@ -39,7 +42,7 @@ _MANIFEST = {
     "notes": [str],
     "inputs": [str],
     "failures": [{"dataset": str, "classifier": _NAME, "cause": str}],
-    "provenance": {"versions": dict, "finished": str, "command": str},
+    "provenance": {"versions": dict, "finished": str, "command": str, "study": str},
     "problems": [_PROBLEM],
 }
 
@@ -68,7 +71,7 @@ def checked(p: Predictions) -> Predictions:
     counts = (p.actual, p.predicted, p.row, p.fold, p.train_sizes)
     whole = all(each is None or each.dtype.kind in "iu" for each in counts)
     sound = whole and n > 0 and p.fold.min() >= 1 and p.fold.max() <= n
-    folds = int(p.fold.max()) if sound else 0
+    folds = p.fold_count if sound else 0
     shapes = dict.fromkeys(("actual", "predicted", "row", "fold", "weight"), (n,))
     others = {"probabilities": (n, k), "train_totals": (folds, k), "cost": (k, k)}
     for name, shape in [*shapes.items(), *others.items(), ("train_sizes", (folds,))]:
@@ -95,7 +98,7 @@ def check_run(run: Run) -> None:
         }
         if () in layouts or not {*problem.evaluations} <= {*run.classifiers}:
             raise ValueError(f"the results on {problem.name} do not fit its classifiers")
-        if len(layouts) > 1 and problem.tested != "unpaired":
+        if len(layouts) > 1 and problem.design.tested != "unpaired":
             raise ValueError(f"the classifiers on {problem.name} answered different rows")
 
 

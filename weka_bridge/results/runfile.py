@@ -6,7 +6,7 @@ import os
 import zipfile
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +14,18 @@ import numpy as np
 
 from weka_bridge import limits
 from weka_bridge.data.reading.text import ARCHIVE_ERRORS, COMPRESSIONS
+from weka_bridge.results import version_1
 from weka_bridge.results.runcheck import check_manifest, check_run, checked
 from weka_bridge.storage import outputs
+from weka_bridge.storage.cache import Json
 from weka_bridge.storage.spool import Spool
 from weka_metrics.declaring import pick
+from weka_metrics.design import Design
 from weka_metrics.errors import InputError
 from weka_metrics.options import AnalysisOptions
 from weka_metrics.predictions import Predictions
-from weka_metrics.run import Evaluation, Failure, Model, Problem, Record, Run, Tested
+from weka_metrics.run import Evaluation, Failure, Model, Problem, Provenance, Recipe, Run
+from weka_plugins.formats import facts
 
 FILE_NAME = "run.zip"
 FORMAT, VERSION = "weka-bridge run", 2
@@ -31,7 +35,6 @@ _ARRAYS = (
     *("probabilities", "train_totals", "train_sizes", "cost"),
 )
 _PAGE_MARKS = (b'<section id="verdicts">', b"<h2>To repeat this run</h2>")
-_PROBLEM_FIELDS = ("name", "protocol", "tested", "group", "reading", "facts")
 
 
 def is_run(path: Path) -> bool:
@@ -72,12 +75,11 @@ def _is_report(page: bytes) -> bool:
 def write_run(path: Path, run: Run, options: AnalysisOptions, inputs: Sequence[str]) -> None:
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
 
-        def stored(folder: str, repeats: Sequence[Predictions]) -> list[Record]:
+        def stored(folder: str, repeats: Sequence[Predictions]) -> list[Json]:
             return [_write_arrays(archive, f"{folder}-{n}", p) for n, p in enumerate(repeats, 1)]
 
         problems = [
-            {name: getattr(problem, name) for name in _PROBLEM_FIELDS}
-            | {"labels": problem.labels, "origin": problem.origin}
+            _described(problem)
             | {
                 "cells": [
                     {"classifier": evaluation.classifier, "model": asdict(evaluation.model)}
@@ -100,14 +102,28 @@ def write_run(path: Path, run: Run, options: AnalysisOptions, inputs: Sequence[s
             "classifiers": run.classifiers,
             "notes": run.notes,
             "failures": [asdict(failure) for failure in run.failures],
-            "provenance": run.provenance,
+            "provenance": facts.of_provenance(run.provenance),
             "inputs": inputs,
             "problems": problems,
         }
         archive.writestr("run.json", json.dumps(manifest, indent=1))
 
 
-def _write_arrays(archive: zipfile.ZipFile, folder: str, predictions: Predictions) -> Record:
+def _described(problem: Problem) -> Json:
+    return {
+        "name": problem.name,
+        "labels": problem.labels,
+        "kind": problem.design.kind,
+        "tested": problem.design.tested,
+        "protocol": problem.design.description,
+        "group": problem.dataset_group,
+        "reading": problem.reading,
+        "origin": problem.origin,
+        "facts": facts.of_problem(problem),
+    }
+
+
+def _write_arrays(archive: zipfile.ZipFile, folder: str, predictions: Predictions) -> Json:
     present = [name for name in _ARRAYS if getattr(predictions, name) is not None]
     for name in present:
         content = io.BytesIO()
@@ -138,7 +154,7 @@ def read_run(path: Path) -> tuple[Run, AnalysisOptions, list[Path]]:
                     f"up to version {VERSION}. Upgrade weka-bridge."
                 )
             if manifest["version"] == 1:
-                manifest = _from_version_1(manifest)
+                manifest = version_1.upgraded(manifest)
             check_manifest(manifest)
             positives = manifest["settings"].get("positives", {})
             run = Run(
@@ -146,7 +162,7 @@ def read_run(path: Path) -> tuple[Run, AnalysisOptions, list[Path]]:
                 manifest["classifiers"],
                 manifest["notes"],
                 [Failure(**failure) for failure in manifest["failures"]],
-                manifest["provenance"],
+                _read_provenance(manifest["provenance"]),
             )
             check_run(run)
             inputs = [file.resolve().parent / each for each in manifest.get("inputs", [])]
@@ -158,11 +174,11 @@ def read_run(path: Path) -> tuple[Run, AnalysisOptions, list[Path]]:
 
 
 def _read_problem(
-    archive: zipfile.ZipFile, spool: Spool, stored: Record, positives: dict[str, str]
+    archive: zipfile.ZipFile, spool: Spool, stored: Json, positives: dict[str, str]
 ) -> Problem:
     labels = tuple(stored["labels"])
 
-    def predictions(part: Record) -> Predictions:
+    def predictions(part: Json) -> Predictions:
         arrays: dict[str, Any] = {
             name: np.load(
                 io.BytesIO(archive.read(f"{part['folder']}/{name}.npy")), allow_pickle=False
@@ -180,42 +196,26 @@ def _read_problem(
         )
         for evaluation in stored["cells"]
     }
-    plain = {name: stored[name] for name in _PROBLEM_FIELDS}
+    own = stored["facts"]
+    kind = stored.get("kind") or version_1.kind_of(own)
     return Problem(
-        labels=labels,
-        evaluations=evaluations,
-        origin=tuple(stored["origin"]),
-        positive=positives.get(stored["name"]),
-        **plain,
-    )
+        stored["name"],
+        labels,
+        Design(kind, stored["tested"], stored["protocol"], seeds=tuple(own.get("seeds", ()))),
+        evaluations,
+        tuple(stored["origin"]),
+        stored["group"],
+        stored["reading"],
+        _read_recipe(own) if own else None,
+        positives.get(stored["name"]),
+    ).counted()
 
 
-def _from_version_1(manifest: Record) -> Record:
-    """Version 1 stored the name of a test in place of the facts, and one digest as the origin."""
-    problems, origins = [], dict[str, str]()
-    for problem in manifest["problems"]:
-        facts = problem["facts"]
-        repeats = max((len(evaluation["repeats"]) for evaluation in problem["cells"]), default=0)
-        tested = tested_in_version_1(problem["test"], repeats)
-        if problem["protocol"] == "predictions that cannot be paired row by row":
-            tested = "unpaired"
-        elif "group" in facts.get("protocol", {}):
-            tested = "groups"
-        # Versions of the same rows have the same digest, or were read from the same file.
-        keys = [problem["origin"]] if problem["origin"] else []
-        if facts.get("source", "tuple") not in ("DataFrame", "tuple", "Instances"):
-            keys.append(f"{facts['source']} {facts['preparation'].get('sheet')}")
-        origin = [origins[key] for key in keys if key in origins][:1] or keys[:1]
-        origins |= {key: first for key in keys for first in origin}
-        problems.append(problem | {"tested": tested, "origin": origin})
-    options = manifest["settings"]
-    if options["metric"] == "accuracy":  # That was the default, with a cost matrix too.
-        options = options | {"metric": None}
-    return manifest | {"problems": problems, "settings": options}
+def _read_recipe(stored: Json) -> Recipe:
+    keys = ("source", "sha256", "rows", "attributes", "class", "about", "preparation", "protocol")
+    recipe = Recipe(*(stored[key] for key in keys))
+    return replace(recipe, test_origin=tuple(stored.get("test_origin", ())))
 
 
-def tested_in_version_1(test: str | None, repeats: int) -> Tested:
-    """What the name of a test told of the rows, in a run or in a table of predictions."""
-    if test in (None, "none"):
-        return "training"
-    return "groups" if test == "corrected_t" and repeats == 1 else "rows"
+def _read_provenance(stored: Json) -> Provenance:
+    return replace(Provenance(**stored), joined=[*map(_read_provenance, stored.get("joined", []))])

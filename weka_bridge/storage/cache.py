@@ -7,7 +7,7 @@ import hashlib
 import json
 import os
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import platformdirs
@@ -17,6 +17,9 @@ from weka_bridge.storage.files import staged
 from weka_metrics.arrays import Floats
 from weka_metrics.errors import WekaBridgeError
 from weka_metrics.run import Record
+
+Json = dict[str, Any]
+"""An object as a JSON or TOML file holds it."""
 
 _HEX = "[0-9a-f]"
 # What each part holds, and its files. The cache may be a folder that has the user's own files too.

@@ -5,7 +5,6 @@ For both kinds, the interval at α excludes 0 exactly when p ≤ α.
 
 import math
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
@@ -16,7 +15,6 @@ from weka_metrics.inference.significance import McNemar
 class Estimated:
     """A difference with its error from the jackknife, on Student's distribution."""
 
-    test: ClassVar[str] = "jackknife"
     value: float
     error: float
     degrees: float
@@ -53,7 +51,6 @@ class Counted:
     It is the share of rows on which they disagree, times the lead among those rows.
     """
 
-    test: ClassVar[str] = "mcnemar"
     counts: McNemar
 
     @property

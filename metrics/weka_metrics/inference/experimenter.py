@@ -40,7 +40,7 @@ def split_scores(analysis: Analysis, problem: Problem) -> list[SplitScores]:
         for n, evaluation in problem.evaluations.items()
         if not analysis.flattered(evaluation, metric)
     ]
-    testable = problem.tested in ("rows", "groups") and baseline in compared
+    testable = problem.design.tested in ("rows", "groups") and baseline in compared
     ratio = _test_to_train(problem.evaluations[baseline]) if testable else np.nan
     for name, evaluation in problem.evaluations.items():
         each, t, p = scores[name], np.nan, np.nan
@@ -71,7 +71,7 @@ def _test_to_train(evaluation: Evaluation) -> float:
     for p in evaluation.repeats:
         tested += float(p.labelled().weight.sum())
         # Predictions made elsewhere are taken to train on all the other folds.
-        others = (int(p.fold.max()) - 1) * len(p.actual)
+        others = (p.fold_count - 1) * len(p.actual)
         trained += others if p.train_sizes is None else int(p.train_sizes.sum())
     return tested / trained if trained else np.nan
 

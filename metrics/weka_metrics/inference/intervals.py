@@ -35,7 +35,7 @@ class Interval:
 
 def intervals(analysis: Analysis, problem: Problem) -> list[Interval]:
     """For accuracy, kappa, EMA and NIT, at level 1 − α. Scores on training rows have none."""
-    if problem.tested == "training":
+    if problem.design.tested == "training":
         return []
     return [
         each
@@ -50,7 +50,7 @@ def _of_cell(analysis: Analysis, problem: Problem, evaluation: Evaluation) -> It
     repeats: Sequence[Predictions] = evaluation.repeats
     if repeats[0].tallied:
         repeats = [_as_rows(repeats[0])]
-    blocks = Blocks(repeats, grouped=problem.tested == "groups")
+    blocks = Blocks(repeats, grouped=problem.design.tested == "groups")
     if blocks.count < 2 or not Scores(repeats[0]).confusion.classified > 0:
         return
     options, k, first = analysis.options, len(problem.labels), repeats[0].labelled()

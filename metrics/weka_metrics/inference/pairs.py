@@ -14,7 +14,7 @@ def paired(analysis: Analysis, problem: Problem) -> bool:
     """Whether two classifiers answered the same rows, of which one at least has a class."""
     evaluations = list(problem.evaluations.values())
     return (
-        problem.tested != "unpaired"
+        problem.design.tested != "unpaired"
         and len(evaluations) > 1
         and analysis.pooled(evaluations[0])["n"] > 0
     )

@@ -68,9 +68,9 @@ def families(problems: Sequence[Problem]) -> list[list[Problem]]:
 
 
 def _why_not(analysis: Analysis, problem: Problem) -> str | None:
-    if problem.tested == "training":
+    if problem.design.tested == "training":
         return "tested on its training rows"
-    if problem.tested == "unpaired":
+    if problem.design.tested == "unpaired":
         return "its classifiers answered different rows"
     if analysis.judged(problem):
         return None

@@ -7,6 +7,7 @@ import numpy as np
 
 from weka_metrics.inference import pairs
 from weka_metrics.inference.blocks import Blocks
+from weka_metrics.inference.choice import Test, chosen_test
 from weka_metrics.inference.differences import Counted, Difference, Estimated
 from weka_metrics.inference.jackknife import Jackknife
 from weka_metrics.inference.significance import McNemar, holm
@@ -26,7 +27,7 @@ class Verdict:
     a: str
     b: str
     metric: str
-    test: str
+    test: Test
     difference: float
     """a − b, as the table of scores has them."""
     low: float = np.nan
@@ -65,34 +66,16 @@ class Verdict:
         )
 
 
-def has_test(analysis: Analysis, problem: Problem) -> bool:
-    """Whether the protocol allows a verdict, and there is a pair and a row to give it on."""
-    valid = ("held_out", "resampled")
-    return pairs.paired(analysis, problem) and analysis.design(problem).kind in valid
-
-
-def mcnemar_decides(analysis: Analysis, problem: Problem) -> bool:
-    """McNemar counts independent rows, so it speaks only for their plain share."""
-    if not has_test(analysis, problem) or analysis.design(problem).kind != "held_out":
-        return False
-    metric = analysis.metric
-    weighted = any(evaluation.repeats[0].weighted for evaluation in problem.evaluations.values())
-    if metric == "sensitivity" and not analysis.options_on(problem).positive:
-        metric = "accuracy"  # Weighted by class size, it is the same number.
-    return metric == "accuracy_by_rows" or (metric in ("accuracy", "error_rate") and not weighted)
-
-
 @once
 def verdicts(analysis: Analysis, problem: Problem) -> list[Verdict]:
     """Every pair on the chosen metric, Holm-adjusted over the pairs that could be tested."""
-    if not has_test(analysis, problem):
+    if not (test := chosen_test(analysis, problem)):
         return []
     options, metric = analysis.options, METRICS[analysis.metric]
     found, score = differences(analysis, problem), analysis.judged(problem)
     adjusted = dict(zip(found, holm([each.p for each in found.values()]), strict=True))
     # Intervals at the level where Holm's procedure stops exclude 0 just for the significant pairs.
     alpha = options.alpha / max(sum(p > options.alpha for p in adjusted.values()), 1)
-    test = Counted.test if mcnemar_decides(analysis, problem) else Estimated.test
 
     def judge(a: str, b: str) -> Verdict:
         value = score.get(a, np.nan) - score.get(b, np.nan)
@@ -123,7 +106,7 @@ def verdicts(analysis: Analysis, problem: Problem) -> list[Verdict]:
 
 def differences(analysis: Analysis, problem: Problem) -> dict[Pair, Difference]:
     """a − b for each pair that can be tested."""
-    if mcnemar_decides(analysis, problem):
+    if chosen_test(analysis, problem) == "mcnemar":
         return _counted(analysis, problem)
     return _estimated(analysis, problem)
 
@@ -137,9 +120,9 @@ def _counted(analysis: Analysis, problem: Problem) -> dict[Pair, Difference]:
 
 
 def _estimated(analysis: Analysis, problem: Problem) -> dict[Pair, Difference]:
-    design, options = analysis.design(problem), analysis.options_on(problem)
+    design, options = problem.design, analysis.options_on(problem)
     metric, score = METRICS[analysis.metric], analysis.judged(problem)
-    blocks, names = Blocks(design.reference.repeats, grouped=design.grouped), list(score)
+    blocks, names = Blocks(problem.reference.repeats, grouped=design.grouped), list(score)
     each = [
         Jackknife.of(problem.evaluations[name].repeats, blocks, metric, options) for name in names
     ]

@@ -12,7 +12,6 @@ from typing import Literal, TypeVar, cast
 import numpy as np
 
 from weka_metrics.arrays import Floats
-from weka_metrics.design import Design
 from weka_metrics.errors import InputError, choose
 from weka_metrics.options import AnalysisOptions
 from weka_metrics.predictions import UNKNOWN
@@ -66,9 +65,6 @@ class Analysis:
         """The options with this data set's own positive class, if it has one."""
         return replace(self.options, positive=problem.positive or self.options.positive)
 
-    def design(self, problem: Problem) -> Design:
-        return _design(self, problem)
-
     def without_positive(self) -> "Analysis":
         """For outputs that need Weka's averages over the classes."""
         run = self.run.without_positives()
@@ -121,9 +117,7 @@ class Analysis:
             known["curve_flaw"] = None
             if np.isnan(self.pooled(evaluation, ["rmse"])["rmse"]):  # Some probabilities are NaN.
                 known["curve_flaw"] = "undefined"
-            elif self.design(self._problem[evaluation]).one_out or distorts_curves(
-                evaluation.repeats[0]
-            ):
+            elif _one_out(self._problem[evaluation]) or distorts_curves(evaluation.repeats[0]):
                 known["curve_flaw"] = "artefact"
         return cast(Flaw | None, known["curve_flaw"])
 
@@ -162,6 +156,10 @@ class Analysis:
         return np.array([measure(metric, Scores(fold), options) for fold in folds])
 
 
+def _one_out(problem: Problem) -> bool:
+    return problem.design.kind == "one_out" or problem.has_single_rows
+
+
 def _measured(scores: Scores, names: list[str], options: AnalysisOptions) -> list[float]:
     p = scores.predictions
     counted = {"n": p.actual != UNKNOWN, "unclassified": p.predicted == UNKNOWN}
@@ -181,11 +179,6 @@ def once(compute: Callable[[Analysis, K], T]) -> Callable[[Analysis, K], T]:
         return cast(T, analysis.memo[compute, subject])
 
     return remembered
-
-
-@once
-def _design(_: Analysis, problem: Problem) -> Design:
-    return Design.of(problem)
 
 
 def named(problem: Problem, evaluation: Evaluation) -> Record:

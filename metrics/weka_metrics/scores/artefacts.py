@@ -17,7 +17,7 @@ _MOST_DISTORTION = 0.05
 
 def distorts_curves(predictions: Predictions) -> bool:
     """Whether the ROC area would change much if every fold had had the same prior."""
-    p, k, folds = predictions.labelled(), len(predictions.labels), int(predictions.fold.max())
+    p, k, folds = predictions.labelled(), len(predictions.labels), predictions.fold_count
     if p.probabilities is None or folds < 2:
         return False
     by_fold = sums_by((p.fold - 1) * k + p.actual, p.weight, folds * k).reshape(folds, k)

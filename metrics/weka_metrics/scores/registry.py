@@ -29,6 +29,7 @@ class Metric:
     """Of the positive class if one is chosen, else Weka's average by class size."""
     curve: bool = False
     """Ranks rows by their probabilities, across the models of different folds."""
+    needs_costs: bool = False
     sway: float = 2.0
     """How much more it varies with the training rows than accuracy does, as a factor of variance.
 
@@ -104,6 +105,10 @@ def _loss(words: str, name: str, *, sway: float, flattered: bool = True) -> Metr
     return Metric(words, _read(name), higher_is_better=False, flattered=flattered, sway=sway)
 
 
+def _cost(words: str, name: str) -> Metric:
+    return Metric(words, _read(name), higher_is_better=False, flattered=False, needs_costs=True)
+
+
 METRICS: dict[str, Metric] = {
     "accuracy": _share("accuracy", _read("confusion.accuracy")),
     "kappa": Metric("kappa", _read("confusion.kappa"), sway=1.25),
@@ -149,8 +154,8 @@ METRICS: dict[str, Metric] = {
     "kb_mean_information": Metric("K&B information", _read("kb_mean_information"), sway=1.5),
     "kb_relative_information": Metric("K&B relative %", _read("kb_relative_information"), sway=1.5),
     "mean_entropy_gain": Metric("complexity improvement", _read("mean_entropy_gain"), sway=1.25),
-    "total_cost": _loss("total cost", "total_cost", sway=2, flattered=False),
-    "average_cost": _loss("average cost", "average_cost", sway=2, flattered=False),
+    "total_cost": _cost("total cost", "total_cost"),
+    "average_cost": _cost("average cost", "average_cost"),
     "sensitivity": _per_class("sensitivity", "sensitivity", sway=1, class_sway=2),
     "specificity": _per_class("specificity", "specificity", sway=2, class_sway=2),
     "precision": _per_class("precision", "precision", sway=1.25, class_sway=1.25),

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from weka_metrics.arrays import Floats, ratio
 from weka_metrics.errors import InputError
 from weka_metrics.inference import pairs
-from weka_metrics.inference.verdicts import mcnemar_decides
+from weka_metrics.inference.choice import chosen_test
 from weka_metrics.run import Evaluation, Problem, Record
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import METRICS
@@ -57,7 +57,7 @@ def mcnemar(analysis: Analysis, problem: Problem) -> Figure:
     figure, axes = _heat_map(
         z, texts, names, "RdBu", (-reach, reach), "z (blue: the row is better)"
     )
-    decides = mcnemar_decides(analysis, problem)
+    decides = chosen_test(analysis, problem) == "mcnemar"
     note = "* significant after Holm" if decides else "First repeat. z does not decide the verdict."
     axes.set(title=f"McNemar on {for_matplotlib(problem.name)}", xlabel=note)
     return figure

@@ -6,6 +6,7 @@ from weka_metrics import thesis
 from weka_metrics.inference import across, cautions
 from weka_metrics.scores.analysis import Analysis
 from weka_plugins import thesis_blocks
+from weka_plugins.formats import facts
 from weka_plugins.formats.data_formats import as_json
 from weka_plugins.formats.elements import listing
 from weka_plugins.page.templating import render
@@ -39,6 +40,7 @@ def report_page(analysis: Analysis) -> str:
     overview = views.overview(tested)
     if is_thesis:
         overview = thesis_blocks.datasets(analysis) + thesis_blocks.conclusions(analysis) + overview
+    recipes = {problem.name: facts.of_problem(problem) for problem in run.problems}
     names = [problem.name for problem in run.problems]
     return render(
         "report.html",
@@ -50,7 +52,7 @@ def report_page(analysis: Analysis) -> str:
         overview=overview,
         diagram=_diagram(tested),
         notes=cautions.notes(analysis),
-        record=as_json(run.provenance | {"datasets": {p.name: p.facts for p in run.problems}}),
+        record=as_json(facts.of_provenance(run.provenance) | {"datasets": recipes}),
     )
 
 

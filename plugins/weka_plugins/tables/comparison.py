@@ -1,7 +1,8 @@
 """One data set's figures: the scores and the z-score matrix."""
 
 from weka_metrics.inference import pairs
-from weka_metrics.inference.verdicts import mcnemar_decides, verdicts
+from weka_metrics.inference.choice import chosen_test
+from weka_metrics.inference.verdicts import verdicts
 from weka_metrics.run import Evaluation, Problem, Record
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import METRICS
@@ -25,7 +26,7 @@ _MARKS = {
 
 
 def heading(problem: Problem) -> Heading:
-    return Heading(f"{problem.name}: {problem.protocol}")
+    return Heading(f"{problem.name}: {problem.design.description}")
 
 
 def left_out(analysis: Analysis, problem: Problem) -> str:
@@ -92,7 +93,7 @@ def z_matrix(analysis: Analysis, problem: Problem, *, confidence: bool = False) 
     if not records:
         return []
     names, alpha = list(problem.evaluations), analysis.options.alpha
-    repeated, starred = analysis.design(problem).repeats > 1, mcnemar_stars(analysis, problem)
+    repeated, starred = problem.design.repeats > 1, mcnemar_stars(analysis, problem)
 
     def entry(record: Record | None) -> str:
         if record is None:
@@ -118,7 +119,7 @@ def z_matrix(analysis: Analysis, problem: Problem, *, confidence: bool = False) 
         caption += " In brackets, the one-tailed confidence."
     if repeated:
         caption += " First repeat, [lowest, highest] over all; negative means the other way."
-    if mcnemar_decides(analysis, problem) and len(analysis.judged(problem)) > 1:
+    if chosen_test(analysis, problem) == "mcnemar" and len(analysis.judged(problem)) > 1:
         caption += f" * Significant at {alpha:g}, as in the verdict."
     else:
         caption += " Here z describes, and does not decide the verdict."
@@ -127,6 +128,6 @@ def z_matrix(analysis: Analysis, problem: Problem, *, confidence: bool = False) 
 
 def mcnemar_stars(analysis: Analysis, problem: Problem) -> set[tuple[str, str]]:
     """The significant pairs, where McNemar gives the verdict."""
-    if not mcnemar_decides(analysis, problem):
+    if chosen_test(analysis, problem) != "mcnemar":
         return set()
     return {(each.a, each.b) for each in verdicts(analysis, problem) if each.better}

@@ -164,7 +164,7 @@ def cochran(analysis: Analysis, problem: Problem) -> list[Element]:
 
 def _nominal(analysis: Analysis, problem: Problem) -> str:
     """Why these levels are not a second answer to "is it significant?"."""
-    if problem.evaluations and analysis.design(problem).kind == "held_out":
+    if problem.design.one_model:
         return "These figures count rows, and are not adjusted for the number of pairs."
     return (
         "These figures assume one model each and independent held-out rows. Here they overstate "

@@ -22,7 +22,7 @@ def _needs_protocol(run: Run) -> bool:
             first = evaluation.repeats[0]
             on_other_folds = (first.fold.max() - 1) * len(first.fold)
             sizes, several = first.train_sizes, len(evaluation.repeats) > 1 or on_other_folds
-            if problem.tested != "rows":
+            if problem.design.tested != "rows":
                 return True
             if several and sizes is not None and sizes.sum() != on_other_folds:
                 return True
@@ -54,7 +54,7 @@ def pieces(run: Run, text: Callable[[str], str] = str) -> Iterator[dict[str, NDA
                 columns.update(zip(names, p.probabilities.T, strict=True))
             if p.train_sizes is not None:
                 columns["n_train"] = p.train_sizes[p.fold - 1]
-            tested = np.array(problem.tested, object)
+            tested = np.array(problem.design.tested, object)
             yield columns | {"tested_on": np.broadcast_to(tested, len(p.row))}
 
 

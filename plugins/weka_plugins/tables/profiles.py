@@ -37,7 +37,7 @@ def curves(records: Sequence[Record], analysis: Analysis) -> list[Element]:
             if column in METRICS
             else "CPU seconds per split"
         )
-        caption = f"{shows} by {meaning.lower()}; {analysis.run.problems[0].protocol}."
+        caption = f"{shows} by {meaning.lower()}; {analysis.run.problems[0].design.description}."
         if column not in METRICS and any(r["cached"] for r in own.values()):
             caption += " (c) Cached: measured in an earlier run."
         elements += [Heading(title), Table(["Classifier", *tops.values()], rows, caption)]

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from weka_metrics.inference import pairs
+from weka_metrics.design import Design
+from weka_metrics.inference.choice import Obstacle, obstacle
 from weka_metrics.inference.verdicts import Verdict, verdicts
 from weka_metrics.run import Problem
 from weka_metrics.scores.analysis import Analysis, Flaw
@@ -123,13 +124,13 @@ def _significant(analysis: Analysis, wins: list[Verdict], tested: int) -> str:
 
 
 def _method(analysis: Analysis, problem: Problem, tested: list[Verdict]) -> Iterator[str]:
-    design, adjusted = analysis.design(problem), ", Holm-adjusted" if len(tested) > 1 else ""
+    design, adjusted = problem.design, ", Holm-adjusted" if len(tested) > 1 else ""
     yield f"({TEST_NAMES[tested[0].test]}{adjusted}, α = {analysis.options.alpha:g}.)"
-    if len(problem.facts.get("seeds", ())) == 1 and not design.grouped:
+    if len(design.seeds) == 1 and not design.grouped:
         yield f"Another seed may differ; {as_typed(repeats=10)} gives a steadier verdict."
-    elif design.kind == "held_out" and not problem.facts:
+    elif design.kind == "elsewhere" and design.one_model:
         yield "This takes the rows for one test set. For cross-validation, add a 'fold' column."
-    elif not (problem.facts or design.grouped):
+    elif design.kind == "elsewhere" and not design.grouped:
         yield (
             "This takes the rows to be independent. If each fold holds whole groups, add a "
             "'tested_on' column that says 'groups'."
@@ -168,22 +169,9 @@ def _untested(found: list[Verdict]) -> Iterator[str]:
 
 def _why_no_verdict(analysis: Analysis, problem: Problem) -> str:
     """The cause, and what to run instead."""
-    if len(problem.evaluations) < 2:
-        return "a test needs two classifiers"
-    design, flawed = analysis.design(problem), _flawed(analysis, problem)
-    if design.kind == "training":
-        cause = "scores on the training rows say nothing of new data"
-        return f"{cause}, so run {as_typed(folds=10)} instead"
-    if design.kind == "unpaired":
-        return "a test needs every classifier's answer for the same rows, so score those instead"
-    if design.kind == "leave_one_out":
-        remedy = (
-            as_typed(folds=10, repeats=10) if design.folds >= 20 else as_typed(five_by_two=True)
-        )
-        cause = "no test is valid under leave-one-out or folds nearly as small"
-        return f"{cause}, so run {remedy} instead"
-    if not pairs.paired(analysis, problem):
-        return "no tested row has a class"
+    if found := obstacle(analysis, problem):
+        return _obstacle_in_words(found, problem.design)
+    design, flawed = problem.design, _flawed(analysis, problem)
     if len(analysis.judged(problem)) < 2:
         causes = [_flaw_in_words(analysis, problem, *each) for each in flawed.items()]
         return f"{' and '.join(causes)}, so {_other_metric(analysis, flawed)} instead"
@@ -191,16 +179,34 @@ def _why_no_verdict(analysis: Analysis, problem: Problem) -> str:
     if all(round(each.difference, 12) == 0 for each in verdicts(analysis, problem)):
         return f"the {metric} never differs, so only another metric could tell them apart"
     if design.folds * design.repeats < 10:
-        remedy = (
-            f"run more, with {as_typed(repeats=10)}" if problem.facts.get("seeds") else "score more"
-        )
+        remedy = f"run more, with {as_typed(repeats=10)}" if design.seeds else "score more"
     else:
         remedy = "test on a single holdout instead"
     return f"the difference in {metric} does not vary over the splits, so {remedy}"
 
 
+def _obstacle_in_words(found: Obstacle, design: Design) -> str:
+    match found:
+        case "one_classifier":
+            return "a test needs two classifiers"
+        case "training":
+            cause = "scores on the training rows say nothing of new data"
+            return f"{cause}, so run {as_typed(folds=10)} instead"
+        case "unpaired":
+            return (
+                "a test needs every classifier's answer for the same rows, so score those instead"
+            )
+        case "single_rows":
+            cause = "no test is valid under leave-one-out or folds nearly as small"
+            if design.folds >= 20:
+                return f"{cause}, so run {as_typed(folds=10, repeats=10)} instead"
+            return f"{cause}, so run {as_typed(five_by_two=True)} instead"
+        case "no_labels":
+            return "no tested row has a class"
+
+
 def _other_metric(analysis: Analysis, flawed: dict[Flaw, list[str]]) -> str:
-    if analysis.metric.endswith("_cost"):
+    if METRICS[analysis.metric].needs_costs:
         return f"run compare with {as_typed('cost')}"
     other = "brier" if list(flawed) == ["artefact"] else "balanced_accuracy"
     return f"judge on {as_typed(metric=other)}"

@@ -56,15 +56,24 @@ def _sections(
 
 def _datasets(analysis: Analysis) -> list[Record]:
     return [
-        {"dataset": p.name, "group": p.group, "reading": p.reading, "protocol": p.protocol}
-        | {"k": len(p.labels), "source": p.facts.get("source"), "sha256": p.facts.get("sha256")}
+        {
+            "dataset": p.name,
+            "group": p.dataset_group,
+            "reading": p.reading,
+            "protocol": p.design.description,
+        }
+        | {
+            "k": len(p.labels),
+            "source": p.recipe and p.recipe.source,
+            "sha256": p.recipe and p.recipe.sha256,
+        }
         | {"positive": analysis.options_on(p).positive, "verdict": verdict(analysis, p)}
         for p in analysis.run.problems
     ]
 
 
 def _dataset_elements(analysis: Analysis) -> list[Element]:
-    rows = [[p.name, p.reading, p.protocol] for p in analysis.run.problems]
+    rows = [[p.name, p.reading, p.design.description] for p in analysis.run.problems]
     return [
         Heading("Data sets"),
         Table(["Data set", "Read as", "Protocol"], rows, numeric=slice(0)),
@@ -132,9 +141,9 @@ def overview(analysis: Analysis) -> list[Element]:
     elements = sweep.by_dataset(analysis) if len(problems) > 1 else []
     if len(problems) > 1 and len(analysis.run.classifiers) > 1:
         elements += sweep.ranks(analysis)
-    groups = dict.fromkeys(problem.group for problem in problems)
+    groups = dict.fromkeys(problem.dataset_group for problem in problems)
     for group in filter(None, groups if len(groups) > 1 else ()):
-        members = [problem for problem in problems if problem.group == group]
+        members = [problem for problem in problems if problem.dataset_group == group]
         elements += sweep.ranks(analysis, members, f"Across the group {group}")
     return elements
 
@@ -195,5 +204,5 @@ def _document(analysis: Analysis, extra: list[str]) -> Record:
         ],
         "notes": cautions.notes(analysis),
         "failures": [asdict(failure) for failure in run.failures],
-        "versions": run.provenance.get("versions", {}),
+        "versions": run.provenance.versions,
     }

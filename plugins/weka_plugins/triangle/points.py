@@ -93,7 +93,7 @@ class Point:
 def from_run(analysis: Analysis) -> list[Point]:
     """A point for each evaluation in which some row was classified."""
     analysis, points = analysis.without_positive(), []
-    time = analysis.run.provenance.get("finished", "")[11:19]
+    time = analysis.run.provenance.finished[11:19]
     for problem, evaluation in analysis.run.evaluations():
         model, scores = evaluation.model, analysis.pooled(evaluation, METRICS)
         scheme = model.scheme.removeprefix("weka.classifiers.") or evaluation.classifier

@@ -31,7 +31,8 @@ def evaluation_report(problem: Problem, evaluation: Evaluation, repeat: int = 1)
     facts = [
         f"Scheme:       {f'{model.scheme} {model.options}'.strip() or evaluation.classifier}",
         f"Relation:     {problem.name}",
-        f"Test mode:    {problem.protocol}" + f" (repeat {repeat} of {repeats})" * (repeats > 1),
+        f"Test mode:    {problem.design.description}"
+        + f" (repeat {repeat} of {repeats})" * (repeats > 1),
     ]
     parts = ["=== Run information ===\n\n" + "\n".join(facts) + "\n"]
     if model.text:

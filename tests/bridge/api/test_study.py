@@ -49,9 +49,13 @@ def test_study_file(tmp_path, cli):
     ]
     options = result.table("models")["options"][4]
     assert "-I 2 -W weka.classifiers.trees.J48 -- -C 0.25 -M 5" in options
-    tiles = result.run.problems[0].facts
-    assert (tiles["attributes"], tiles["seeds"], len(tiles["sha256"])) == (2, [1, 2], 64)
-    assert result.run.provenance["versions"]["weka"].startswith("3.9")
+    tiles = result.run.problems[0]
+    assert (tiles.recipe.attributes, tiles.design.seeds, len(tiles.recipe.sha256)) == (
+        2,
+        (1, 2),
+        64,
+    )
+    assert result.run.provenance.versions["weka"].startswith("3.9")
     assert (
         cli("run", study, "--only", "made up", "--format", "json").json["datasets"][0]["dataset"]
         == "tiles"

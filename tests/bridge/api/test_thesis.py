@@ -8,7 +8,7 @@ import weka_bridge as wb
 from weka_bridge.api.thesis.rerun import STUDY
 from weka_metrics import thesis
 from weka_metrics.predictions import Predictions
-from weka_metrics.run import Evaluation, Problem, Run
+from weka_metrics.run import Evaluation, Problem, Provenance, Run
 
 SHAPES = {
     "arrhythmia": (452, 279, 2),
@@ -26,7 +26,7 @@ SHAPES = {
 def test_all_nine_preparations(mirror):
     result = wb.run(tomllib.loads(STUDY.read_text()) | {"classifiers": ["ZeroR"]})
     shapes = {
-        p.name: (p.facts["rows"], p.facts["attributes"], len(p.labels)) for p in result.run.problems
+        p.name: (p.recipe.rows, p.recipe.attributes, len(p.labels)) for p in result.run.problems
     }
     assert shapes == SHAPES
     sizes = result.predictions().groupby("dataset")["actual"].value_counts()
@@ -84,16 +84,15 @@ def test_rules_on_runs_whose_answer_is_known(errors, verdicts):
         Problem(
             name,
             ("a", "b"),
-            "",
-            "rows",
+            samples.design(),
             {n: Evaluation(n, [p]) for n, p in wrong.items()},
-            group=group,
+            dataset_group=group,
         )
         for name, (group, _, _) in thesis.PRINTED.items()
     ]
-    claims = wb.Result(Run(problems, thesis.CLASSIFIERS, provenance={"study": "thesis"})).table(
-        "claims"
-    )
+    claims = wb.Result(
+        Run(problems, thesis.CLASSIFIERS, provenance=Provenance(study="thesis"))
+    ).table("claims")
     assert {n: claims["verdict"][n - 1] for n in verdicts} == verdicts
     with pytest.raises(wb.InputError, match="Only a run of the thesis"):
         wb.Result(samples.synthetic_run(1, 2)).table("claims")

@@ -153,7 +153,7 @@ def test_exported_groups_are_known_by_their_folds():
     bare = wb.score(result.predictions().drop(columns="tested_on"))
     assert bare.verdicts()["p"][0] == pytest.approx(result.verdicts()["p"][0])
     plain = wb.compare("iris", PAIR, five_by_two=True)
-    assert wb.score(plain.predictions()).run.problems[0].tested == "rows"
+    assert wb.score(plain.predictions()).run.problems[0].design.tested == "rows"
 
 
 def test_a_study_names_the_positive_class_per_data_set(tmp_path):

@@ -217,7 +217,7 @@ def test_package_from_a_zip_in_a_study(jar, tmp_path, empty_cache, cli):
     )
     result = wb.run(tmp_path / "study.toml")
     assert answers(result) == {"Iris-virginica"}
-    assert result.run.provenance["versions"]["weka_packages"] == {"always": "1.0.0"}
+    assert result.run.provenance.versions["weka_packages"] == {"always": "1.0.0"}
     assert not list(Path(os.environ["WEKA_HOME"]).glob("packages/*"))
     assert "always" in cli("packages").out
     assert cli("packages", "remove", "always").status == 0

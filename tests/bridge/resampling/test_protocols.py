@@ -67,7 +67,7 @@ def test_groups_stay_in_one_fold_and_are_not_learned_from():
     result = wb.compare(frame, PAIR, group="subject", folds=5)
     predictions = result.predictions()
     assert predictions.groupby(predictions["row"] % 15)["fold"].nunique().max() == 1
-    assert result.run.problems[0].facts["attributes"] == 3
+    assert result.run.problems[0].recipe.attributes == 3
     assert result.verdicts()["test"][0] == "jackknife"
     assert len(wb.compare(frame, "J48", group=1, leave_one_out=True).cv()) == 15
 

@@ -81,8 +81,8 @@ def test_version_1_keeps_its_figures_and_gets_the_verdict_of_each_protocol(tmp_p
         assert each.verdicts().set_index("dataset")["test"].to_dict() == tests | {
             "holdout": "mcnemar"
         }
-        assert each.run.problem("groups").tested == "groups"
-    assert result.run.problem("repeated groups").tested == "groups"
+        assert each.run.problem("groups").design.tested == "groups"
+    assert result.run.problem("repeated groups").design.tested == "groups"
     assert result.table("friedman")["datasets"][0] == 2
 
 

@@ -42,9 +42,9 @@ def made_up(seed, protocol, *, weighted=False, rows=150, skills=(0.1, 0.5, 0.6))
             evaluations[name].append(p.select(tested))
     tested = "groups" if "groups" in protocol else "rows"
     problem = Problem(
-        "set", p.labels, protocol, tested, {n: Evaluation(n, evaluations[n]) for n in names}
+        "set", p.labels, samples.design(tested), {n: Evaluation(n, evaluations[n]) for n in names}
     )
-    return wb.Result(Run([problem], list(names))).using(metric="accuracy")
+    return wb.Result(Run([problem.counted()], list(names))).using(metric="accuracy")
 
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)
@@ -182,7 +182,7 @@ def test_abstaining_on_guesses_wins_on_no_metric():
         probabilities=p.probabilities * ~unsure[:, None],
     )
     problem = replace(whole, evaluations=whole.evaluations | {"coy": Evaluation("coy", [coy])})
-    result = wb.Result(Run([problem], ["a", "coy"]))
+    result = wb.Result(Run([problem.counted()], ["a", "coy"]))
     assert [m for m in METRICS if result.using(metric=m).verdicts()["better"][0] == "coy"] == []
 
 

@@ -1,5 +1,6 @@
 """`reproduce`: the thesis, as an ordinary study."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ def reproduce(
     content = read_study(STUDY)
     content["classifiers"] += read_study(TUNING)["classifiers"] * tuned
     result = run(content, only=only, **options)
-    result.run.provenance["study"] = "thesis"
+    result.run.provenance = replace(result.run.provenance, study="thesis")
     return result
 
 

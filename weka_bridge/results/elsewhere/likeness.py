@@ -17,8 +17,9 @@ def obstacle(one: Submission, other: Submission, *, by_folds: bool) -> str | Non
     if (one.tested == "training") != (other.tested == "training"):
         return f"only one of {both} was tested on its training rows"
     if one.problem and other.problem and one.problem is not other.problem:
-        if one.problem.protocol != other.problem.protocol:
-            return f"{both} ran under {one.problem.protocol} and {other.problem.protocol}"
+        if one.problem.design != other.problem.design:
+            designs = (each.design.description for each in (one.problem, other.problem))
+            return f"{both} ran under {' and '.join(designs)}"
         if _different_data(one.problem, other.problem):
             return f"{both} ran on different data of the same name"
     if len(one.repeats) != len(other.repeats):
@@ -31,12 +32,12 @@ def obstacle(one: Submission, other: Submission, *, by_folds: bool) -> str | Non
 
 def _different_data(one: Problem, other: Problem) -> bool:
     """Other columns of the same rows are no obstacle: that is how features are compared."""
-    if not (one.facts and other.facts) or one.facts.get("sha256") == other.facts.get("sha256"):
+    a, b = one.recipe, other.recipe
+    if not (a and b) or a.sha256 == b.sha256:
         return False
-    tests = [problem.facts.get("test_origin", ()) for problem in (one, other)]
-    if all(tests) and not same_rows(*tests):
+    if a.test_origin and b.test_origin and not same_rows(a.test_origin, b.test_origin):
         return True
-    return one.facts.get("rows") != other.facts.get("rows") or not one.shares_rows_with(other)
+    return a.rows != b.rows or not one.shares_rows_with(other)
 
 
 def _difference(a: Predictions, b: Predictions, *, by_folds: bool) -> str | None:
@@ -62,21 +63,24 @@ def _partition(p: Predictions) -> np.ndarray:
     return np.asarray(first[fold])
 
 
-def share_weights_and_costs(submissions: list[Submission]) -> list[str]:
-    """Score paired predictions alike, where only some bring weights or costs. Return the notes."""
-    weighted = next(
-        (submission for submission in submissions if submission.repeats[0].weighted), None
-    )
-    cost = next((e.repeats[0].cost for e in submissions if e.repeats[0].cost is not None), None)
-    notes = []
-    for submission in submissions:
-        if weighted and not submission.repeats[0].weighted:
-            notes.append(
-                f"{submission.classifier} is scored with the weights of {weighted.classifier}."
-            )
-            submission.repeats = [
-                replace(own.in_row_order(), weight=model.in_row_order().weight)
-                for own, model in zip(submission.repeats, weighted.repeats, strict=True)
-            ]
-        submission.repeats = [replace(p, cost=cost) for p in submission.repeats]
-    return notes
+def with_shared_weights_and_costs(submissions: list[Submission]) -> list[Submission]:
+    """Paired predictions are scored alike, where only some bring weights or costs."""
+    weighted = next((each for each in submissions if each.repeats[0].weighted), None)
+    costs = (each.repeats[0].cost for each in submissions)
+    cost = next((each for each in costs if each is not None), None)
+    if weighted:
+        submissions = [_with_weights(each, weighted) for each in submissions]
+    return [
+        replace(each, repeats=[replace(p, cost=cost) for p in each.repeats]) for each in submissions
+    ]
+
+
+def _with_weights(own: Submission, weighted: Submission) -> Submission:
+    if own.repeats[0].weighted:
+        return own
+    repeats = [
+        replace(p.in_row_order(), weight=model.in_row_order().weight)
+        for p, model in zip(own.repeats, weighted.repeats, strict=True)
+    ]
+    note = f"{own.classifier} is scored with the weights of {weighted.classifier}."
+    return replace(own, repeats=repeats, notes=[*own.notes, note])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import islice, takewhile
 from typing import Any
 
@@ -48,9 +49,9 @@ def from_text(text: str, name: str, where: str) -> Submission | None:
     submission = _submission(
         [row[1].split() for row in rows], [row[2] for row in rows], name, where
     )
-    submission.notes += [f"{where} has {len(before)} matrices; the last is read."] * (
-        len(before) > 1
-    )
+    if len(before) > 1:
+        note = f"{where} has {len(before)} matrices; the last is read."
+        return replace(submission, notes=[*submission.notes, note])
     return submission
 
 

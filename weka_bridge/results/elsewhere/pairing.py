@@ -8,15 +8,16 @@ from itertools import combinations
 from weka_bridge import __version__
 from weka_bridge.data.preparing.columns import identity
 from weka_bridge.data.raw import unique_names
-from weka_bridge.results.elsewhere.likeness import obstacle, share_weights_and_costs
+from weka_bridge.results.elsewhere.likeness import obstacle, with_shared_weights_and_costs
 from weka_bridge.results.elsewhere.submissions import UNNAMED, Submission
+from weka_metrics.design import Design, Tested
 from weka_metrics.errors import InputError
 from weka_metrics.inference.blocks import looks_grouped
-from weka_metrics.predictions import UNKNOWN
-from weka_metrics.run import Evaluation, Problem, Run, Tested
+from weka_metrics.predictions import UNKNOWN, Predictions
+from weka_metrics.run import Evaluation, Problem, Provenance, Run
 from weka_plugins.formats.elements import plural
 
-_PROTOCOLS: dict[Tested, str] = {
+_DESCRIPTIONS: dict[Tested, str] = {
     "rows": "predictions made elsewhere",
     "groups": "predictions made elsewhere, by group",
     "training": "predictions for the training rows",
@@ -41,69 +42,69 @@ def combine(submissions: list[Submission], runs: Sequence[Run]) -> Run:
     by_dataset = defaultdict(list)
     for submission in submissions:
         by_dataset[submission.dataset or default].append(submission)
-    notes = [*dict.fromkeys(note for each in runs for note in each.notes)]
-    failures = [*dict.fromkeys(failure for each in runs for failure in each.failures)]
-    provenance = {"versions": {"weka_bridge": __version__}, "joined": [r.provenance for r in runs]}
-    run = Run([], [], notes, failures, provenance)
+    problems, notes = [], [*dict.fromkeys(note for each in runs for note in each.notes)]
     for name, own in by_dataset.items():
-        problem, notes = _problem(name, own)
-        run.problems.append(problem)
-        run.notes += [f"{name}: {note}" for note in dict.fromkeys(notes)]
+        problem, remarks = _problem(name, own)
+        problems.append(problem)
+        notes += [f"{name}: {note}" for note in dict.fromkeys(remarks)]
+    failures = [*dict.fromkeys(failure for each in runs for failure in each.failures)]
+    finished = [name for problem in problems for name in problem.evaluations]
     failed = [failure.classifier for failure in failures if failure.classifier]
-    run.classifiers = [
-        *dict.fromkeys([*(evaluation.classifier for _, evaluation in run.evaluations()), *failed])
-    ]
-    return run
+    provenance = Provenance({"weka_bridge": __version__}, joined=[each.provenance for each in runs])
+    return Run(problems, [*dict.fromkeys(finished + failed)], notes, failures, provenance)
 
 
-def _problem(name: str, submissions: list[Submission]) -> tuple[Problem, list[str]]:
-    own_labels = [{*map(identity, submission.repeats[0].labels)} for submission in submissions]
-    for submission, own in zip(submissions, own_labels, strict=True):
-        if own.isdisjoint(own_labels[0]):
-            raise InputError(
-                f"{submissions[0].classifier} and {submission.classifier} share no class label. "
-                "Spell the classes alike, or score them separately."
-            )
-    labels = _share_labels(submissions)
+def _problem(name: str, given: list[Submission]) -> tuple[Problem, list[str]]:
+    """One data set's submissions as a problem, and the notes on them."""
+    submissions = _with_shared_labels(given)
+    first, labels, notes = submissions[0].repeats[0], submissions[0].repeats[0].labels, []
     if len(labels) < 2:
         raise InputError(f"{name} has fewer than two classes, so there is nothing to score.")
-    first, notes = submissions[0], [note for submission in submissions for note in submission.notes]
-    ours = next((submission.problem for submission in submissions if submission.problem), None)
-    tested: Tested = next(
-        (submission.tested for submission in submissions if submission.tested != "rows"), "rows"
-    )
+    if any(len(each.repeats[0].labels) < len(labels) for each in given):
+        notes.append(f"the sources list different classes. All are scored with k = {len(labels)}.")
+    ours = next((each.problem for each in submissions if each.problem), None)
+    design, remarks = _design(submissions, ours)
+    if design.tested != "unpaired":
+        submissions = with_shared_weights_and_costs(submissions)
+    names = unique_names(each.classifier for each in submissions)
+    evaluations = {
+        own: Evaluation(own, each.repeats, each.model, each.resubstitution)
+        for own, each in zip(names, submissions, strict=True)
+    }
+    scored, classifiers = first.count(first.actual != UNKNOWN), plural(len(names), "classifier")
+    reading = f"{scored:g} labelled rows, {classifiers}, {len(labels)} labels"
+    problem = Problem(name, labels, design, evaluations, reading=reading)
+    if ours:
+        problem = replace(
+            problem, origin=ours.origin, dataset_group=ours.dataset_group, recipe=ours.recipe
+        )
+    own_notes = [note for each in submissions for note in each.notes]
+    return problem.counted(), own_notes + notes + remarks
+
+
+def _design(submissions: list[Submission], ours: Problem | None) -> tuple[Design, list[str]]:
+    """That of our own run if one takes part, unless the submissions cannot be paired."""
+    first, notes = submissions[0], []
+    tested: Tested = next((each.tested for each in submissions if each.tested != "rows"), "rows")
     if tested == "rows" and not ours and looks_grouped(first.repeats):
         tested = "groups"
         notes.append("the same rows share a fold in every repeat, so they are taken for groups.")
-    protocol = ours.protocol if ours else _PROTOCOLS[tested]
-    if any(len(own) < len(labels) for own in own_labels):
-        notes.append(f"the sources list different classes. All are scored with k = {len(labels)}.")
+    design = Design("elsewhere", tested, _DESCRIPTIONS[tested])
+    if ours:
+        design = replace(ours.design, tested=tested)
     by_folds = tested == "groups" or len(first.repeats) > 1
     obstacles = (obstacle(*pair, by_folds=by_folds) for pair in _pairs(submissions))
     unlike = next(filter(None, obstacles), "their rows differ" if tested == "unpaired" else None)
     if unlike:
-        tested, protocol = "unpaired", _PROTOCOLS["unpaired"]
         notes.append(f"McNemar is refused, and so is any test, since {unlike}.")
-    else:
-        notes += share_weights_and_costs(submissions)
-        if len({submission.source for submission in submissions}) > 1 and not all(
-            e.has_row_ids for e in submissions
-        ):
-            notes.append(
-                "some files have no row ids, so line n of each is taken to be the same row. Their "
-                "true classes agree with that, but only the same data, seed and folds make it so."
-            )
-    names = unique_names(submission.classifier for submission in submissions)
-    evaluations = {
-        n: Evaluation(n, submission.repeats, submission.model, submission.resubstitution)
-        for n, submission in zip(names, submissions, strict=True)
-    }
-    scored = first.repeats[0].count(first.repeats[0].actual != UNKNOWN)
-    reading = f"{scored:g} labelled rows, {plural(len(names), 'classifier')}, {len(labels)} labels"
-    origin, group, facts = (ours.origin, ours.group, ours.facts) if ours else ((), "", {})
-    return Problem(
-        name, labels, protocol, tested, evaluations, origin, group, reading, facts
-    ), notes
+        return replace(design, tested="unpaired", description=_DESCRIPTIONS["unpaired"]), notes
+    several_sources = len({each.source for each in submissions}) > 1
+    if several_sources and not all(each.has_row_ids for each in submissions):
+        notes.append(
+            "some files have no row ids, so line n of each is taken to be the same row. Their "
+            "true classes agree with that, but only the same data, seed and folds make it so."
+        )
+    return design, notes
 
 
 def _pairs(submissions: list[Submission]) -> Iterator[tuple[Submission, Submission]]:
@@ -113,9 +114,16 @@ def _pairs(submissions: list[Submission]) -> Iterator[tuple[Submission, Submissi
     )
 
 
-def _share_labels(submissions: list[Submission]) -> tuple[str, ...]:
-    """Give all submissions one list of classes, and return it."""
-    lists = [p.labels for submission in submissions for p in submission.repeats]
+def _with_shared_labels(submissions: list[Submission]) -> list[Submission]:
+    """All over one list of classes."""
+    own_labels = [{*map(identity, each.repeats[0].labels)} for each in submissions]
+    for each, own in zip(submissions, own_labels, strict=True):
+        if own.isdisjoint(own_labels[0]):
+            raise InputError(
+                f"{submissions[0].classifier} and {each.classifier} share no class label. Spell "
+                "the classes alike, or score them separately."
+            )
+    lists = [p.labels for each in submissions for p in each.repeats]
     # A class that one of Weka's lists never names may be named in another, at the same index.
     real = {
         UNNAMED.format(index): label
@@ -130,9 +138,13 @@ def _share_labels(submissions: list[Submission]) -> tuple[str, ...]:
         return shared if len(set(shared)) == len(labels) else labels
 
     union = tuple(dict.fromkeys(label for labels in lists for label in respelled(labels)))
-    for submission in submissions:
-        submission.repeats, submission.resubstitution = (
-            [replace(p, labels=respelled(p.labels)).with_labels(union) for p in each]
-            for each in (submission.repeats, submission.resubstitution)
+
+    def relabelled(repeats: Sequence[Predictions]) -> list[Predictions]:
+        return [replace(p, labels=respelled(p.labels)).with_labels(union) for p in repeats]
+
+    return [
+        replace(
+            each, repeats=relabelled(each.repeats), resubstitution=relabelled(each.resubstitution)
         )
-    return union
+        for each in submissions
+    ]

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass, field
 
+from weka_metrics.design import Tested
 from weka_metrics.predictions import Predictions
-from weka_metrics.run import Model, Problem, Tested
+from weka_metrics.run import Model, Problem
 
 UNNAMED = "unnamed class {}"
 """A class that a file counts but never names."""
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Submission:
     """One classifier's predictions on one data set, with that source's own labels."""
 

@@ -14,14 +14,14 @@ from weka_bridge.data.preparing.columns import Typer
 from weka_bridge.data.preparing.target import refuse_possible_gaps
 from weka_bridge.data.raw import Column, RawData, tidy
 from weka_bridge.options import Preparation
+from weka_bridge.results import version_1
 from weka_bridge.results.elsewhere.labels import Labels
 from weka_bridge.results.elsewhere.roles import find_roles
 from weka_bridge.results.elsewhere.submissions import Submission
-from weka_bridge.results.runfile import tested_in_version_1
 from weka_metrics.arrays import Floats, Ints
+from weka_metrics.design import Tested
 from weka_metrics.errors import InputError, choose
 from weka_metrics.predictions import UNKNOWN, Predictions
-from weka_metrics.run import Tested
 from weka_plugins.tables.prediction_table import PROBABILITY_PREFIX
 
 _VERSION_1_TESTS = ("mcnemar", "corrected_t", "5x2cv", "none")
@@ -63,7 +63,7 @@ def read(raw: RawData, preparation: Preparation) -> Iterator[Submission]:
         parts = [entries[repeat[entries] == r] for r in np.unique(repeat[entries])]
         tested = cast(Tested, choose(tested_on or "rows", get_args(Tested), "value of tested_on"))
         if test:
-            tested = tested_in_version_1(choose(test, _VERSION_1_TESTS, "test"), len(parts))
+            tested = version_1.tested_by(choose(test, _VERSION_1_TESTS, "test"), len(parts))
         for column, (predicted, notes) in answers.items():
             whole = Predictions(tuple(labels.names), labels.actual, predicted, ids, folds, weight)
             repeats = [_part(whole, part, probabilities, keyed, raw.where) for part in parts]
