@@ -5,7 +5,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from weka_metrics.run import Record
 from weka_metrics.scores.entropy import Coordinates
 from weka_metrics.scores.registry import METRICS
 from weka_plugins.formats.elements import fixed, metric_value
@@ -35,11 +34,11 @@ def _markup_free(text: str) -> str:
     return html.escape(shown if len(shown) <= 40 else f"{shown[:20]}…{shown[-19:]}", quote=False)
 
 
-def _labels(labels: Sequence[Label]) -> list[Record]:
+def _labels(labels: Sequence[Label]) -> list[dict[str, object]]:
     return [label._replace(text=_markup_free(label.text))._asdict() for label in labels]
 
 
-def _side(coordinates: Coordinates, title: str, unshared: str) -> Record:
+def _side(coordinates: Coordinates, title: str, unshared: str) -> dict[str, object]:
     values = zip(("ΔH′", "MI′", unshared), coordinates, strict=True)
     told = "   ".join(f"{name} {fixed(value)}" for name, value in values)
     return {"at": place(coordinates), "text": title + told}
@@ -51,7 +50,7 @@ def plot(
     colour: str | None = None,
     split: bool = False,
     baseline: bool = True,
-) -> Record:
+) -> dict[str, object]:
     """All that the page's script shows, computed and formatted."""
     levels = geometry.baselines(points)
     return {
@@ -87,7 +86,7 @@ def plot(
     }
 
 
-def _colouring(points: Sequence[Point], name: str, title: str) -> Record:
+def _colouring(points: Sequence[Point], name: str, title: str) -> dict[str, object]:
     told = name if name in METRICS else "accuracy"
     values = [point.score(told) for point in points]
     texts = [f"{METRICS[told].title()} {metric_value(told, value)}" for value in values]
