@@ -20,6 +20,15 @@ _SHAPES = (
 )
 DISTINCT_COLOURS, DISTINCT_SHAPES = len(_COLOURS), len(_SHAPES)
 _MOST_IN_LEGEND = 20
+# Viridis at even steps, because importing matplotlib for it would slow every report.
+SCALE_STOPS = (
+    *("#440154", "#48186a", "#472d7b", "#424086", "#3b528b", "#33638d", "#2c728e", "#26828e"),
+    *("#21918c", "#1fa088", "#28ae80", "#3fbc73", "#5ec962", "#84d44b", "#addc30", "#d8e219"),
+    "#fde725",
+)
+_STOP_CHANNELS = [bytes.fromhex(stop[1:]) for stop in SCALE_STOPS]
+_MOST_TICK_STEPS = 8
+_FINEST_TICK_STEP = 1e-4  # Scores are printed with four decimals.
 
 
 class Mark(NamedTuple):
@@ -34,6 +43,50 @@ def marks(names: Iterable[str]) -> dict[str, Mark]:
         name: Mark(_COLOURS[index % len(_COLOURS)], *_SHAPES[index % len(_SHAPES)])
         for index, name in enumerate(dict.fromkeys(names))
     }
+
+
+class Scale(NamedTuple):
+    """Viridis, stretched from a metric's lowest value to its highest.
+
+    >>> scale = Scale.over([0.25, math.nan, 0.75])
+    >>> scale.share(0.5), scale.colour(0.75)
+    (0.5, '#fde725')
+    """
+
+    low: float
+    high: float
+
+    @classmethod
+    def over(cls, values: Iterable[float]) -> "Scale":
+        """The scale for these values, of which at least one is defined."""
+        defined = [value for value in values if math.isfinite(value)]
+        low, high = min(defined), max(defined)
+        # Rounding errors alone must not spread equal scores over all the colours.
+        return cls(low, low if math.isclose(low, high, abs_tol=1e-12) else high)
+
+    def share(self, value: float) -> float:
+        """How far along the scale a value lies, from 0 to 1. A lone value is in the middle."""
+        if self.low == self.high:
+            return 0.5
+        return (value - self.low) / (self.high - self.low)
+
+    def colour(self, value: float) -> str:
+        if not math.isfinite(value):
+            return UNDEFINED
+        position = self.share(value) * (len(SCALE_STOPS) - 1)
+        below = min(int(position), len(SCALE_STOPS) - 2)
+        channels = zip(_STOP_CHANNELS[below], _STOP_CHANNELS[below + 1], strict=True)
+        return "#" + bytes(round(a + (b - a) * (position - below)) for a, b in channels).hex()
+
+    def ticks(self) -> list[float]:
+        """Both ends, and round values between them, in rising order."""
+        if self.low == self.high:
+            return [self.low]
+        least = max((self.high - self.low) / _MOST_TICK_STEPS, _FINEST_TICK_STEP)
+        power = 10.0 ** math.floor(math.log10(least))
+        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
+        multiples = range(round(self.low / step) + 1, round(self.high / step))
+        return [self.low, *(multiple * step for multiple in multiples), self.high]
 
 
 def choices(points: Sequence[Point]) -> dict[str, str]:
