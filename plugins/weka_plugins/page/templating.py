@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import jinja2
-from plotly.offline import get_plotlyjs
 
 from weka_plugins.formats.elements import Element
 
@@ -34,4 +33,4 @@ def framed(page: str, height: int = 860) -> str:
 
 
 def render(template: str, **values: Any) -> str:
-    return _TEMPLATES.get_template(template).render(plotly=get_plotlyjs, **values)
+    return _TEMPLATES.get_template(template).render(**values)

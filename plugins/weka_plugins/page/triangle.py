@@ -1,7 +1,5 @@
 """The interactive triangle: all that its script shows."""
 
-import html
-import math
 from collections.abc import Sequence
 from dataclasses import asdict
 
@@ -28,14 +26,8 @@ def triangle_page(
     return render("triangle.html", title="Entropy Triangle", plot=shown)
 
 
-def _markup_free(text: str) -> str:
-    """For plotly, which reads a few HTML tags in any text."""
-    shown = printable(text)
-    return html.escape(shown if len(shown) <= 40 else f"{shown[:20]}…{shown[-19:]}", quote=False)
-
-
 def _labels(labels: Sequence[Label]) -> list[dict[str, object]]:
-    return [label._replace(text=_markup_free(label.text))._asdict() for label in labels]
+    return [label._replace(text=printable(label.text))._asdict() for label in labels]
 
 
 def _side(coordinates: Coordinates, title: str, unshared: str) -> dict[str, object]:
@@ -90,15 +82,21 @@ def _colouring(points: Sequence[Point], name: str, title: str) -> dict[str, obje
     told = name if name in METRICS else "accuracy"
     values = [point.score(told) for point in points]
     texts = [f"{METRICS[told].title()} {metric_value(told, value)}" for value in values]
-    common = {"name": name, "title": title, "texts": texts}
+    common: dict[str, object] = {"name": name, "title": title, "texts": texts}
     if name in METRICS:
-        defined = [value if math.isfinite(value) else None for value in values]
-        return common | {"values": defined, "format": ".1%" if METRICS[name].percent else ""}
+        scale = colouring.Scale.over(values)
+        ticks = [{"at": scale.share(t), "text": metric_value(name, t)} for t in scale.ticks()]
+        return common | {
+            "colours": [scale.colour(value) for value in values],
+            "bar": {"stops": colouring.SCALE_STOPS, "ticks": ticks},
+        }
     names = [getattr(point, name) for point in points]
+    marks = colouring.marks(names)
+    numbers = {group: number for number, group in enumerate(marks)}
     return common | {
         "groups": [
-            {"name": _markup_free(group), "colour": mark.colour, "shape": mark.plotly_shape}
-            | {"members": [index for index, own in enumerate(names) if own == group]}
-            for group, mark in colouring.marks(names).items()
-        ]
+            {"name": printable(group), "colour": mark.colour, "shape": mark.page_shape}
+            for group, mark in marks.items()
+        ],
+        "groupOf": [numbers[own] for own in names],
     }

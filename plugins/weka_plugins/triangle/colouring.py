@@ -34,7 +34,7 @@ _FINEST_TICK_STEP = 1e-4  # Scores are printed with four decimals.
 class Mark(NamedTuple):
     colour: str
     matplotlib_shape: str
-    plotly_shape: str
+    page_shape: str
 
 
 def marks(names: Iterable[str]) -> dict[str, Mark]:

@@ -12,11 +12,14 @@ QUIET = [
     "--disable-component-update",
     "--host-resolver-rules=MAP * ~NOTFOUND",
 ]
-PIXEL = """([index, side]) => {
-  const plot = document.getElementById("plot"), box = plot.getBoundingClientRect();
-  const { xaxis, yaxis } = plot._fullLayout;
-  const [x, y] = JSON.parse(document.getElementById("data").textContent).points[index][side].at;
-  return [box.left + xaxis._offset + xaxis.l2p(x), box.top + yaxis._offset + yaxis.l2p(y)];
+CENTRE = """(mark) => {
+  const { x, y } = new DOMPoint(0, 0).matrixTransform(mark.getScreenCTM());
+  return [x, y];
+}"""
+OUTLINE = """(outline) => {
+  const { x, y, width, height } = outline.getBBox(), toScreen = outline.getScreenCTM();
+  const low = new DOMPoint(x, y + height).matrixTransform(toScreen);
+  return [low.x, low.y, width * toScreen.a, height * toScreen.d];
 }"""
 
 
@@ -54,11 +57,36 @@ def page(browser, result, tmp_path):
 
 
 def marks(page):
-    return page.locator("#plot .scatterlayer .point")
+    return page.locator("#plot .mark")
+
+
+def mark(page, index, side="joint"):
+    return page.locator(f"#plot .mark.{side}[data-point='{index}']")
+
+
+def fills(page):
+    return marks(page).evaluate_all("all => all.map((mark) => mark.getAttribute('fill'))")
+
+
+def outline(page):
+    """The triangle's lower left corner, its width and its height, in pixels."""
+    return page.locator("#plot .outline").evaluate(OUTLINE)
+
+
+def drag(page, start, end):
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=4)
+    page.mouse.up()
+
+
+def zoom_to(page, index):
+    x, y = mark(page, index).evaluate(CENTRE)
+    drag(page, (x - 60, y - 60), (x + 60, y + 60))
 
 
 def hover(page, index, side="joint"):
-    x, y = page.evaluate(PIXEL, [index, side])
+    x, y = mark(page, index, side).evaluate(CENTRE)
     page.mouse.move(x - 30, y - 30)
     page.mouse.move(x, y, steps=3)
     expect(page.locator("#tooltip")).to_be_visible()
@@ -70,29 +98,29 @@ def test_hover_shows_names_as_text(page, result):
     scores = result.scores().iloc[0]
     for text in (f"{ATTACK} on {ATTACK}", "trees.J48 -C 0.25 -M 2", f"MI′ {scores['mi']:.4f}"):
         expect(page.locator("#tooltip")).to_contain_text(text)
-    expect(page.locator("#plot .legendtext").first).to_have_text(ATTACK)
+    expect(page.locator("#plot .entry title").first).to_have_text(ATTACK)
+    expect(page.locator("#plot .entry text").first).to_contain_text("</script><img")
     expect(page.locator("#verdicts")).to_contain_text(ATTACK)
     assert page.locator("img").count() == 1  # The critical-difference diagram.
 
 
 def test_recolour_split_and_baselines(page, result):
-    def fills():
-        return marks(page).evaluate_all("all => all.map((mark) => mark.style.fill)")
-
-    assert len(set(fills())) == 3
+    assert len(set(fills(page))) == 3
     page.select_option("#colour", "kappa")
-    expect(page.locator("#plot .cbtitle")).to_have_text("Kappa")
-    assert len(set(fills())) > 3
+    expect(page.locator("#plot .colour-bar .title")).to_have_text("Kappa")
+    assert len(set(fills(page))) > 3
     hover(page, 0)
     expect(page.locator("#tooltip")).to_contain_text(f"Kappa {result.scores()['kappa'][0]:.4f}")
     page.check("#split")
     expect(marks(page)).to_have_count(18)
     hover(page, 4, "output")
     expect(page.locator("#tooltip")).to_contain_text("Output side: ΔH′ 1.0000")
-    labels = page.locator("#plot .annotation").count()
+    labels, baselines = page.locator("#plot .baseline-labels text"), page.locator(".baselines")
+    assert labels.count() > 0
+    assert baselines.get_attribute("d").count("M") == 2
     page.uncheck("#baseline")
-    assert page.locator("#plot .annotation").count() < labels
-    assert page.evaluate("plot.data.find((trace) => trace.name === 'baselines').x") == []
+    assert labels.count() == 0
+    assert baselines.get_attribute("d") == ""
 
 
 def test_delete_undo_and_downloads(page, result, tmp_path):
@@ -111,17 +139,21 @@ def test_delete_undo_and_downloads(page, result, tmp_path):
 
 
 def test_zoom_and_reset(page):
-    whole = page.evaluate("plot._fullLayout.xaxis.range")
-    x, y = page.evaluate(PIXEL, [0, "joint"])
-    page.mouse.move(x - 60, y - 60)
-    page.mouse.down()
-    page.mouse.move(x + 60, y + 60, steps=4)
-    page.mouse.up()
+    def sizes():
+        return [each.bounding_box()["width"] for each in (mark(page, 0), title)]
+
+    title = page.locator("#plot .legend .title")
+    whole, before = outline(page), sizes()
+    zoom_to(page, 0)
     page.check("#split")
-    low, high = page.evaluate("plot._fullLayout.xaxis.range")
-    assert high - low < 0.5
+    assert outline(page)[2] > 4 * whole[2]
+    assert sizes() == pytest.approx(before, abs=0.1)
     page.click("#reset")
-    assert page.evaluate("plot._fullLayout.xaxis.range") == whole
+    assert outline(page) == whole
+    zoom_to(page, 0)
+    assert outline(page) != whole
+    page.dblclick("#plot")
+    assert outline(page) == whole
 
 
 def test_image_export_and_print(page):
@@ -147,4 +179,4 @@ def test_scores_sort_and_reports_open(page):
 def test_notebook_frame(page, result):
     page.goto("about:blank")
     page.set_content(result.graph()._repr_html_())
-    expect(page.frame_locator("iframe").locator("#plot .scatterlayer .point")).to_have_count(6)
+    expect(page.frame_locator("iframe").locator("#plot .mark")).to_have_count(6)

@@ -1,163 +1,194 @@
-// Selects and shows what Python computed. Users' text goes in through textContent, or escaped.
-(() => {
-  const byId = (id) => document.getElementById(id);
-  const { frame, points, colourings, exports } = JSON.parse(byId("data").textContent);
-  const [plot, tooltip, menu] = ["plot", "tooltip", "menu"].map(byId);
-  const [INK, MUTED, FAINT, UNDEFINED] = ["#1f2430", "#667085", "#e3e7ee", "#b9bfca"];
-  const size = points.length > 100 ? 8 : 12;
-  const deleted = [];
-  let hovered = null;
-  let zoomResets = 0;
+// The triangle's state and what changes it. Python computed every place, text and colour.
+const byId = (id) => document.getElementById(id);
+const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const data = JSON.parse(byId("data").textContent);
+const [plot, band, tooltip, menu] = ["plot", "band", "tooltip", "menu"].map(byId);
+const svg = plot.querySelector("svg");
+const [REACH, SHORTEST_DRAG] = [20, 8];  // In pixels.
+const NARROWEST_ZOOM = 0.001;  // In sides of the triangle. Browsers misdraw much longer lines.
 
-  const remains = (index) => !deleted.includes(index);
-  const remaining = () => [...points.keys()].filter(remains);
-  const colouring = () => colourings.find((each) => each.name === byId("colour").value);
+const colouringNamed = (name) => data.colourings.find((each) => each.name === name);
+const state = {
+  colouring: colouringNamed(data.colour),
+  split: data.split,
+  baseline: data.baseline,
+  hidden: new Set(),  // Groups switched off in a legend.
+  deleted: [],  // Indices of points, the latest last.
+  zoom: null,  // [[left, right], [bottom, top]] in the triangle's plane.
+  drag: null,  // While the button is down: the press, and the area as it was then.
+};
+let drawn = null;  // The latest picture.
 
-  const lines = (paths, line, name) => ({
-    x: paths.flatMap((path) => [...path.map((at) => at[0]), null]),
-    y: paths.flatMap((path) => [...path.map((at) => at[1]), null]),
-    mode: "lines", hoverinfo: "skip", showlegend: false, line, name,
+function draw() {
+  const width = plot.clientWidth;
+  if (!width) return;  // A notebook's hidden frame gets a resize event when it is shown.
+  const theme = themeOf(plot);
+  drawn = picture(data, state, width, theme);
+  const attributes = {
+    width, height: drawn.height, viewBox: `0 0 ${width} ${drawn.height}`, "font-family": theme.font, fill: theme.ink,
+  };
+  for (const name in attributes) svg.setAttribute(name, attributes[name]);
+  svg.replaceChildren(...drawn.elements);
+  tooltip.hidden = true;
+  byId("undo").disabled = !state.deleted.length;
+}
+
+function change(changes) {
+  Object.assign(state, changes);
+  draw();
+}
+
+function pixelOf({ clientX, clientY }) {
+  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM().inverse());
+  return [x, y];
+}
+
+function markNear(event) {
+  const [x, y] = pixelOf(event);
+  if (!drawn.area.holds([x, y])) return null;
+  let [nearest, least] = [null, REACH];
+  for (const mark of drawn.marks) {
+    const distance = Math.hypot(mark.pixel[0] - x, mark.pixel[1] - y);
+    if (distance <= least) [nearest, least] = [mark, distance];
+  }
+  return nearest;
+}
+
+function openAt(box, event) {
+  box.hidden = false;
+  box.style.left = "0";  // Near the right edge it would wrap, and be measured too narrow.
+  box.style.left = `${Math.max(0, Math.min(event.clientX + 14, innerWidth - box.offsetWidth - 20))}px`;
+  box.style.top = `${Math.max(0, Math.min(event.clientY + 14, innerHeight - box.offsetHeight - 8))}px`;
+}
+
+function showTooltip(event) {
+  const mark = markNear(event);
+  tooltip.hidden = true;
+  if (!mark || !menu.hidden) return;
+  const point = data.points[mark.index];
+  const texts = [point.title, point.detail, point[mark.side].text, state.colouring.texts[mark.index]];
+  if (point.flattered) texts.push("Flattered by unclassified rows");
+  tooltip.replaceChildren(...texts.map((textContent) => element("div", { textContent })));
+  openAt(tooltip, event);
+}
+
+function showMenu(event, actions) {
+  event.preventDefault();
+  tooltip.hidden = true;
+  menu.replaceChildren(...Object.entries(actions).map(([textContent, action]) =>
+    element("button", { textContent, role: "menuitem", onclick: () => { menu.hidden = true; action(); } })));
+  openAt(menu, event);
+}
+
+function save(file, format) {
+  element("a", { href: URL.createObjectURL(file), download: `triangle.${format}` }).click();
+}
+
+function download(format) {
+  const { head, rows, between, tail } = data.exports[format];
+  save(new Blob([head, remainingOf(data.points, state).map((index) => rows[index]).join(between), tail]), format);
+}
+
+const showExportMenu = (event) => showMenu(event, {
+  "Save as PNG": async () => save(await pngFile(svg), "png"),
+  "Save as SVG": () => save(svgFile(svg), "svg"),
+  Print: () => print(),
+});
+
+const isExportClick = (event) => event.ctrlKey && event.shiftKey && event.altKey;
+
+// The range between two pixels, which stop at the area's edge.
+function rangeBetween(area, ...pixels) {
+  const within = ([x, y]) => [Math.max(0, Math.min(x, area.width)), Math.max(0, Math.min(y, area.height))];
+  const [one, other] = pixels.map(within).map(area.toPlace);
+  return [0, 1].map((axis) => {
+    const middle = (one[axis] + other[axis]) / 2;
+    const half = Math.max(Math.abs(one[axis] - other[axis]), NARROWEST_ZOOM) / 2;
+    return [middle - half, middle + half];
   });
+}
 
-  const markers = (members, side, marker, more) => ({
-    x: members.map((index) => points[index][side].at[0]),
-    y: members.map((index) => points[index][side].at[1]),
-    customdata: members.map((index) => [index, side]),
-    mode: "markers", hoverinfo: "none", showlegend: false, marker, ...more,
-  });
+function pan({ press, area }, event) {
+  const [from, to] = [press, event].map(pixelOf).map(area.toPlace);
+  const whole = rangeBetween(area, [0, 0], [area.width, area.height]);
+  change({ zoom: whole.map((ends, axis) => ends.map((end) => end + from[axis] - to[axis])) });
+}
 
-  const annotations = (labels, size, color) => labels.map(({ text, at, angle }) => ({
-    text, x: at[0], y: at[1], textangle: -angle, showarrow: false, font: { size, color },
-    xanchor: "center", yanchor: "middle",
-  }));
+// The band lies over the drawing, so that thousands of marks are not drawn again at each move.
+function showBand(press, event) {
+  band.hidden = false;
+  band.style.left = `${Math.min(press.clientX, event.clientX)}px`;
+  band.style.top = `${Math.min(press.clientY, event.clientY)}px`;
+  band.style.width = `${Math.abs(press.clientX - event.clientX)}px`;
+  band.style.height = `${Math.abs(press.clientY - event.clientY)}px`;
+}
 
-  function groupTraces(members, paint, shape, legend) {
-    const traces = [];
-    const together = { legendgroup: legend.legendgroup };
-    if (byId("split").checked) {
-      const spans = members.map((index) => [points[index].input.at, points[index].output.at]);
-      traces.push({ ...lines(spans, { color: UNDEFINED, width: 1 }, "span"), ...together });
-      for (const [side, symbol] of [["input", "triangle-right-open"], ["output", "triangle-left-open"]]) {
-        traces.push(markers(members, side, { ...paint, symbol, size: size - 1 }, together));
-      }
+function endDrag() {
+  state.drag = null;
+  band.hidden = true;
+}
+
+function toggleGroup(number, alone) {
+  const group = state.colouring.groups[number];
+  const hidden = new Set(state.hidden);
+  if (alone) {
+    const others = state.colouring.groups.filter((other) => other !== group);
+    const wasAlone = others.every((other) => hidden.has(other));
+    for (const other of others) {
+      if (wasAlone) hidden.delete(other);
+      else hidden.add(other);
     }
-    const flattered = members.filter((index) => points[index].flattered);
-    const ring = { symbol: "circle-open", color: INK, size: size * 2 };
-    const filled = { ...paint, symbol: shape, size, opacity: 0.9, line: { color: "white", width: 1 } };
-    return [...traces, markers(flattered, "joint", ring, together), markers(members, "joint", filled, legend)];
-  }
+    hidden.delete(group);
+  } else if (hidden.has(group)) hidden.delete(group);
+  else hidden.add(group);
+  change({ hidden });
+}
 
-  function pointTraces({ groups, values }) {
-    if (groups) {
-      return groups.flatMap(({ name, colour, shape, members }, place) => groupTraces(
-        members.filter(remains), { color: colour }, shape,
-        { name, showlegend: true, legendgroup: `group ${place}` },
-      ));
-    }
-    const defined = remaining().filter((index) => values[index] !== null);
-    const others = remaining().filter((index) => values[index] === null);
-    const scaled = { color: defined.map((index) => values[index]), coloraxis: "coloraxis" };
-    return [
-      ...groupTraces(others, { color: UNDEFINED }, "circle", {}),
-      ...groupTraces(defined, scaled, "circle", {}),
-    ];
-  }
-
-  function draw() {
-    const chosen = colouring();
-    const datasets = new Set(byId("baseline").checked ? remaining().map((index) => points[index].dataset) : []);
-    const baselines = [...datasets].map((name) => frame.baselines[name]);
-    const axis = { visible: false, constrain: "domain" };
-    byId("undo").disabled = !deleted.length;
-    return Plotly.react(plot, [
-      lines(frame.grid, { color: FAINT, width: 1 }, "grid"),
-      lines([frame.outline, ...frame.ticks], { color: INK, width: 1.3 }, "frame"),
-      lines(baselines, { color: datasets.size > 10 ? UNDEFINED : MUTED, width: 1, dash: "6px,4px" }, "baselines"),
-      ...pointTraces(chosen),
-    ], {
-      xaxis: { ...axis, range: [...frame.range[0]] },
-      yaxis: { ...axis, range: [...frame.range[1]], scaleanchor: "x" },
-      annotations: [
-        ...annotations(frame.tickLabels, 12, MUTED),
-        ...annotations(frame.axisLabels, 15, INK),
-        ...annotations(frame.baselineLabels.filter((label) => datasets.has(label.dataset)), 11, MUTED),
-      ],
-      coloraxis: {
-        colorscale: "Viridis",
-        colorbar: { title: { text: chosen.title }, tickformat: chosen.format, len: 0.6, thickness: 14, outlinewidth: 0 },
-      },
-      legend: { title: { text: chosen.title }, y: 0.97, tracegroupgap: 0 },
-      font: { family: getComputedStyle(plot).fontFamily, color: INK },
-      margin: { l: 0, r: 0, t: 0, b: 0 },
-      hovermode: "closest",
-      uirevision: `zoom ${zoomResets}`,
-    }, { displayModeBar: false, responsive: true, showTips: false });
-  }
-
-  function openAt(box, event) {
-    box.hidden = false;
-    box.style.left = `${Math.max(0, Math.min(event.clientX + 14, innerWidth - box.offsetWidth - 20))}px`;
-    box.style.top = `${Math.max(0, Math.min(event.clientY + 14, innerHeight - box.offsetHeight - 8))}px`;
-  }
-
-  const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
-
-  function showTooltip({ points: [{ customdata: [index, side] }], event }) {
-    const point = points[index];
-    const warning = point.flattered ? ["Flattered by unclassified rows"] : [];
-    const texts = [point.title, point.detail, point[side].text, colouring().texts[index], ...warning];
-    tooltip.replaceChildren(...texts.map((textContent) => element("div", { textContent })));
-    hovered = index;
-    openAt(tooltip, event);
-  }
-
-  function showMenu(event, actions) {
-    event.preventDefault();
-    event.stopPropagation();
+svg.onpointerdown = (event) => {
+  if (isExportClick(event)) showExportMenu(event);
+  else if (event.button === 0 && !event.ctrlKey && drawn.area.holds(pixelOf(event))) {  // On a Mac, Ctrl right-clicks.
+    state.drag = { press: event, area: drawn.area };
     tooltip.hidden = true;
-    menu.replaceChildren(...Object.entries(actions).map(([textContent, action]) =>
-      element("button", { textContent, role: "menuitem", onclick: () => { menu.hidden = true; action(); } })));
-    openAt(menu, event);
+    svg.setPointerCapture(event.pointerId);
   }
+};
+svg.onpointermove = (event) => {
+  if (!state.drag) showTooltip(event);
+  else if (state.drag.press.shiftKey) pan(state.drag, event);
+  else showBand(state.drag.press, event);
+};
+svg.onpointerup = (event) => {
+  if (!state.drag) return;
+  const { press, area } = state.drag;
+  const distance = Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY);
+  endDrag();
+  if (!press.shiftKey && distance >= SHORTEST_DRAG) change({ zoom: rangeBetween(area, pixelOf(press), pixelOf(event)) });
+};
+svg.onpointercancel = endDrag;
+svg.onpointerleave = () => { tooltip.hidden = true; };
+svg.onclick = (event) => {
+  const entry = event.target.closest(".entry");
+  if (isExportClick(event)) return;
+  if (entry) toggleGroup(Number(entry.dataset.group), event.detail === 2);
+  else if (event.detail === 2 && drawn.area.holds(pixelOf(event))) change({ zoom: null });
+  else showTooltip(event);
+};
+svg.oncontextmenu = (event) => {
+  const mark = markNear(event);
+  if (isExportClick(event)) event.preventDefault();
+  else if (mark) showMenu(event, { "Delete point": () => change({ deleted: [...state.deleted, mark.index] }) });
+};
 
-  const saveImage = (format) => Plotly.downloadImage(plot, {
-    format, filename: "triangle", width: plot.clientWidth, height: plot.clientHeight, scale: format === "png" ? 3 : 1,
-  });
-
-  const showExportMenu = (event) => showMenu(event, {
-    "Save as PNG": () => saveImage("png"), "Save as SVG": () => saveImage("svg"), Print: () => print(),
-  });
-
-  function download(format) {
-    const { head, rows, between, tail } = exports[format];
-    const file = new Blob([head, remaining().map((index) => rows[index]).join(between), tail]);
-    element("a", { href: URL.createObjectURL(file), download: `triangle.${format}` }).click();
-  }
-
-  const isExportClick = (event) => event.ctrlKey && event.shiftKey && event.altKey;
-
-  for (const id of ["colour", "split", "baseline"]) byId(id).onchange = draw;
-  for (const button of document.querySelectorAll("[data-download]")) {
-    button.onclick = () => download(button.dataset.download);
-  }
-  byId("undo").onclick = () => { deleted.pop(); draw(); };
-  byId("reset").onclick = () => { zoomResets += 1; draw(); };
-  byId("export").onclick = showExportMenu;
-  addEventListener("mousedown", (event) => { if (!menu.contains(event.target)) menu.hidden = true; }, true);
-  addEventListener("keydown", (event) => { if (event.key === "Escape") menu.hidden = true; });
-  // These presses are ours: plotly would start a drag, and forget the point under the pointer.
-  plot.addEventListener("mousedown", (event) => {
-    if (isExportClick(event)) showExportMenu(event);
-    else if (event.button === 2) event.stopPropagation();
-  }, true);
-  plot.addEventListener("contextmenu", (event) => {
-    const index = hovered;
-    if (isExportClick(event)) event.preventDefault();
-    else if (index !== null) showMenu(event, { "Delete point": () => { deleted.push(index); draw(); } });
-  }, true);
-
-  draw().then(() => {
-    plot.on("plotly_hover", showTooltip);
-    plot.on("plotly_unhover", () => { hovered = null; tooltip.hidden = true; });
-  });
-})();
+byId("colour").onchange = ({ target }) => change({ colouring: colouringNamed(target.value) });
+byId("split").onchange = ({ target }) => change({ split: target.checked });
+byId("baseline").onchange = ({ target }) => change({ baseline: target.checked });
+byId("undo").onclick = () => change({ deleted: state.deleted.slice(0, -1) });
+byId("reset").onclick = () => change({ zoom: null });
+byId("export").onclick = showExportMenu;
+for (const button of document.querySelectorAll("[data-download]")) {
+  button.onclick = () => download(button.dataset.download);
+}
+addEventListener("pointerdown", (event) => { if (!menu.contains(event.target)) menu.hidden = true; }, true);
+addEventListener("keydown", (event) => { if (event.key === "Escape") menu.hidden = true; });
+addEventListener("resize", draw);
+draw();
