@@ -168,8 +168,8 @@ def other_tests(analysis: Analysis, problem: Problem) -> dict[str, dict[str, flo
     """By test, the p of each classifier against the first."""
     found, design = {}, problem.design
     if analysis.metric == "accuracy":
-        own = (r for r in pairs.mcnemar(analysis, problem) if r["a"] == FIRST)
-        found["McNemar"] = {r["b"]: r["p_exact"] for r in own}
+        own = (r for r in pairs.mcnemar(analysis, problem) if r.a == FIRST)
+        found["McNemar"] = {r.b: r.p_exact for r in own}
     if chosen_test(analysis, problem) and not design.one_model:
         found["Experimenter"] = {
             e.classifier: e.p for e in experimenter.split_scores(analysis, problem)

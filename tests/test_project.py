@@ -76,11 +76,7 @@ def test_docs_name_every_option_metric_and_table():
     manual = "".join(page.read_text("utf-8") for page in PAGES).replace("-", "_")
     names = [*names_of(Preparation, Protocol, Execution, AnalysisOptions), *METRICS, *views.VIEWS]
     assert [name for name in names if not re.search(rf"`_*{name}\b", manual)] == []
-    assert set(re.findall(r"\w+", arguments._TABLES)) >= set(views.VIEWS) - {
-        "printed",
-        "agreement",
-        "claims",
-    }
+    assert set(re.findall(r"\w+", arguments._TABLES)) >= set(views.VIEWS)
     for page in PAGES:
         links = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text("utf-8"))
         assert [link for link in links if not (page.parent / link).exists()] == []

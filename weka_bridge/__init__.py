@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from weka_bridge.api.comparison import compare
-    from weka_bridge.api.graphs import triangle
+    from weka_bridge.api.loading import load
     from weka_bridge.api.profiling import Profile, profile
     from weka_bridge.api.scoring import score
     from weka_bridge.api.study import plan, run
     from weka_bridge.api.thesis.rerun import reproduce
+    from weka_bridge.api.triangles import triangle
     from weka_bridge.compat.evaluate import evaluate
-    from weka_bridge.results.result import Result, load
+    from weka_bridge.results.result import Result
     from weka_metrics.errors import InputError, WekaBridgeError
 
 __version__ = "0.2.0.dev0"
@@ -45,13 +46,13 @@ _HOMES = {
     "WekaBridgeError": "weka_metrics.errors",
     "compare": "weka_bridge.api.comparison",
     "evaluate": "weka_bridge.compat.evaluate",
-    "load": "weka_bridge.results.result",
+    "load": "weka_bridge.api.loading",
     "plan": "weka_bridge.api.study",
     "profile": "weka_bridge.api.profiling",
     "reproduce": "weka_bridge.api.thesis.rerun",
     "run": "weka_bridge.api.study",
     "score": "weka_bridge.api.scoring",
-    "triangle": "weka_bridge.api.graphs",
+    "triangle": "weka_bridge.api.triangles",
 }
 
 if not TYPE_CHECKING:

@@ -3,15 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 from weka_metrics.design import Design
 from weka_metrics.errors import InputError, choose
 from weka_metrics.predictions import Predictions
 from weka_metrics.spelling import as_typed
-
-Record = dict[str, Any]
-"""One row of a table of results, in plain Python values."""
 
 
 @dataclass

@@ -124,4 +124,4 @@ def finish(sweep: Sweep, analysis_options: AnalysisOptions, inputs: Iterable[Pat
     run = sweep.run()
     for failure in run.failures:
         log.warning("%s", failure)
-    return Result(run, analysis_options, inputs)
+    return Result(run, analysis_options, frozenset(inputs))

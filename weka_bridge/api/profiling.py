@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -20,9 +20,12 @@ from weka_bridge.results.result import Result
 from weka_metrics.declaring import above_zero, check_names, listed, names_of, pick
 from weka_metrics.errors import InputError
 from weka_metrics.options import AnalysisOptions, MetricOptions
-from weka_metrics.run import Problem, Record
+from weka_metrics.run import Problem
 from weka_metrics.spelling import as_typed
-from weka_plugins.tables import profiles, views
+from weka_plugins.formats.data_formats import by_column
+from weka_plugins.formats.rendering import single_table
+from weka_plugins.tables import profiles
+from weka_plugins.tables.profiles import ProfileRow
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,7 +39,7 @@ SIZES = (10, 25, 50, 75)
 class Profile:
     """Scores and times at each level of each stress."""
 
-    records: list[Record]
+    rows: list[ProfileRow]
     result: Result
     """The run behind the curves, with each level as a data set of its own."""
 
@@ -44,21 +47,22 @@ class Profile:
         """One row per classifier, stress and level."""
         import pandas as pd
 
-        return pd.DataFrame(self.records)
+        return pd.DataFrame(map(by_column, self.rows))
 
     def figure(self) -> Figure:
         """The robustness and the scalability curves."""
-        from weka_plugins.figures.plots import profile as draw
+        from weka_plugins.figures.curves import profile as draw
 
-        analysis = self.result.analysis
-        return draw(self.records, profiles.panels(analysis.metric), analysis.options.positive)
+        return draw(self.rows, self.result.analysis)
 
     def render(self, format: str = "text") -> str:
         """The curves as text, json, csv, markdown or latex."""
         run = self.result.run
-        remarks = {"notes": run.notes, "failures": [asdict(failure) for failure in run.failures]}
-        elements = profiles.curves(self.records, self.result.analysis)
-        return views.render_table(format, "profile", self.records, elements, remarks)
+        elements = profiles.curves(self.rows, self.result.analysis)
+        failures = [*map(by_column, run.failures)]
+        return single_table(
+            format, "profile", self.rows, elements, notes=run.notes, failures=failures
+        )
 
     def __repr__(self) -> str:
         return self.render().rstrip()
@@ -105,7 +109,7 @@ def profile(
     order = [apply.__name__ for apply in steps]
     problems.sort(key=lambda entry: (order.index(entry[0]), entry[1]))
     return Profile(
-        [r for entry in problems for r in _records(result, clean.problem.name, *entry)], result
+        [r for entry in problems for r in _rows(result, clean.problem.name, *entry)], result
     )
 
 
@@ -119,16 +123,20 @@ def _shares(percentages: Any, name: str) -> list[float]:
     raise InputError(f"{as_typed(name)} must be percentages from 1 to 100, such as 10,20,30.")
 
 
-def _records(
+def _rows(
     result: Result, dataset: str, kind: str, level: float, problem: Problem
-) -> Iterator[Record]:
+) -> Iterator[ProfileRow]:
     metrics = ("accuracy", "kappa", "ema", "nit", result.analysis.metric)
     for name, evaluation in problem.evaluations.items():
         sizes, model = evaluation.repeats[0].train_sizes, evaluation.model
-        yield (
-            {"dataset": dataset, "classifier": name, "stress": kind, "level": level}
-            | {"n_train": float(np.mean(sizes if sizes is not None else np.nan))}
-            | {metric: result.analysis.comparable(evaluation, metric) for metric in metrics}
-            | {"train_seconds": model.train_seconds, "test_seconds": model.test_seconds}
-            | {"cached": model.cached}
+        yield ProfileRow(
+            dataset,
+            name,
+            kind,
+            level,
+            float(np.mean(sizes if sizes is not None else np.nan)),
+            {metric: result.analysis.comparable(evaluation, metric) for metric in metrics},
+            model.train_seconds,
+            model.test_seconds,
+            model.cached,
         )

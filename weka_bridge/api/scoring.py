@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from weka_bridge.api.loading import load
 from weka_bridge.data.raw import LAYOUT_OPTIONS, RawData, spelled
 from weka_bridge.data.reading.delimited import read_delimited, unguarded
 from weka_bridge.data.reading.formats import format_of
@@ -17,7 +18,7 @@ from weka_bridge.results import runfile
 from weka_bridge.results.elsewhere import matrices, tables, weka_output
 from weka_bridge.results.elsewhere.pairing import combine
 from weka_bridge.results.elsewhere.submissions import Submission
-from weka_bridge.results.result import Result, load
+from weka_bridge.results.result import Result
 from weka_bridge.storage.outputs import recording_inputs
 from weka_metrics.declaring import check_names, chosen, names_of, pick
 from weka_metrics.errors import InputError
@@ -55,7 +56,9 @@ def score(predictions: Any, **options: Any) -> Result:
         raise InputError("There are no predictions to score.")
     if idle := {*chosen(preparation)} - {"header"} - reader.useful:
         raise InputError(f"{as_typed(min(idle))} has no use for these predictions. Leave it out.")
-    return Result(combine(submissions, reader.runs), pick(AnalysisOptions, options), files)
+    return Result(
+        combine(submissions, reader.runs), pick(AnalysisOptions, options), frozenset(files)
+    )
 
 
 @dataclass

@@ -20,10 +20,10 @@ from weka_bridge.resampling.protocols import on_top_of, way_of
 from weka_bridge.resampling.trials import Input
 from weka_bridge.results.result import Result
 from weka_bridge.storage import outputs
+from weka_bridge.storage.cache import Json
 from weka_metrics.declaring import check_names, names_of, pick, several
 from weka_metrics.errors import InputError, choose
 from weka_metrics.options import AnalysisOptions
-from weka_metrics.run import Record
 from weka_metrics.spelling import spelling_options
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def plan(study: Pathish | Mapping[str, Any], *, only: Any = (), **options: Any) 
     return pd.DataFrame(open_study(study, only, options, install=False)[0].plan())
 
 
-def read_study(path: Path) -> Record:
+def read_study(path: Path) -> Json:
     try:
         return tomllib.loads(
             decode(read_bytes(path), str(path)).replace("\r\n", "\n").replace("\r", "\n")
@@ -73,7 +73,7 @@ def open_study(
         content, folder = read_study(Path(study).expanduser()), Path(study).expanduser().parent
     check_names(content, ["datasets", "classifiers", "packages", *_SECTIONS], " in the study")
     check_names(given, names_of(*_SECTIONS.values()))
-    own: Record = {}
+    own: Json = {}
     for section, kind in _SECTIONS.items():
         own |= _table(content.get(section, {}), names_of(kind), f"[{section}]")
     overrides = _from_here(given, own)
@@ -116,7 +116,7 @@ def _as_keys(options: Mapping[str, object]) -> str:
     )
 
 
-def _from_here(given: Mapping[str, Any], own: Record) -> Record:
+def _from_here(given: Mapping[str, Any], own: Json) -> Json:
     """The overrides. Paths among them were typed from here, not from the study's folder."""
     overrides = {name: value for name, value in given.items() if value is not None}
     if "jars" in overrides:
@@ -128,7 +128,7 @@ def _from_here(given: Mapping[str, Any], own: Record) -> Record:
     return overrides
 
 
-def _table(given: Any, known: Sequence[str], where: str, needs: str | None = None) -> Record:
+def _table(given: Any, known: Sequence[str], where: str, needs: str | None = None) -> Json:
     if not isinstance(given, Mapping):
         raise InputError(f"{where} must be a table of options, not {given!r}.")
     check_names(given, known, f" in {where}")
@@ -149,7 +149,7 @@ def _entry(given: Any, main_key: str) -> Mapping[str, Any]:
 
 
 def _inputs(
-    entry: Mapping[str, Any], options: Record, overrides: Record, session: Session
+    entry: Mapping[str, Any], options: Json, overrides: Json, session: Session
 ) -> Iterator[Input]:
     """A data set's own options win over the study's, and the overrides over both."""
     own = _table(entry.get("protocol", {}), names_of(Protocol), "a data set's protocol")
@@ -188,7 +188,7 @@ def _classifiers(entries: list[Any]) -> dict[str, str]:
     return dict(zip(unique_names(n for n, _ in found), (line for _, line in found), strict=True))
 
 
-def _with_options(spec: str, point: Record) -> tuple[str, str]:
+def _with_options(spec: str, point: Json) -> tuple[str, str]:
     """A spec at one point of its grid, and that point in words."""
     added, told = [], []
     for key, value in point.items():

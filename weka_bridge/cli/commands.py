@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any
 
 import weka_bridge as wb
+from weka_bridge.api.loading import presentation_of
 from weka_bridge.cli import console, management
 from weka_bridge.cli.console import Console
 from weka_bridge.results import runfile
 from weka_bridge.storage import outputs
 from weka_metrics.declaring import listed
 from weka_metrics.errors import InputError
-from weka_metrics.run import Record, Run
+from weka_metrics.run import Run
 from weka_metrics.spelling import as_typed
-from weka_plugins.tables import views
 
 _FILE_OUTPUTS = ("predictions", "experimenter", "output")
 _OUTPUT_OPTIONS = ("format", "table", "out", *_FILE_OUTPUTS)
@@ -25,14 +25,13 @@ _OUTPUT_OPTIONS = ("format", "table", "out", *_FILE_OUTPUTS)
 class Call:
     """One use of a command. `options` is what remains for the library."""
 
-    def __init__(self, given: Record, words: list[str]) -> None:
+    def __init__(self, given: dict[str, Any], words: list[str]) -> None:
         self.wanted = {name: given.pop(name) for name in _OUTPUT_OPTIONS if name in given}
         self.options, self.words, self.console = given, words, Console()
         self.format, self.tables = (
             self.wanted.get("format", "text"),
             listed(self.wanted.get("table", [])),
         )
-        views.check_request(self.format, self.tables)
 
     def files(self) -> list[Path]:
         """All that it will write."""
@@ -51,9 +50,10 @@ class Call:
     def deliver(self, result: "wb.Result", text: str | None = None) -> int:
         """Save first and print last, so that a closed pipe loses nothing."""
         command = result.run.provenance.command or shlex.join(["weka-bridge", *self.words])
-        result.run.provenance = replace(result.run.provenance, command=command)
+        provenance = replace(result.run.provenance, command=command)
+        recorded = replace(result, run=replace(result.run, provenance=provenance))
         savers = {
-            "out": result.save,
+            "out": recorded.save,
             "predictions": result.save_predictions,
             "experimenter": result.save_experimenter,
         }
@@ -76,15 +76,18 @@ class Call:
         return result
 
 
-def dispatch(given: Record, words: list[str]) -> int:
+def dispatch(given: dict[str, Any], words: list[str]) -> int:
     name = given.pop("command")
     call, log = Call(given, words), logging.getLogger("weka_bridge")
     log.handlers, log.propagate = [call.console], False
     log.setLevel(logging.INFO)
     if name not in _COMMANDS:
         return int(getattr(management, name)(call.format, **call.options))
+    presentation = presentation_of(call.options["study"] if name == "reproduce" else "")
     if name == "show":  # A saved run is read whole, so it may be saved again in its own place.
         call.options["saved"] = wb.load(call.options["saved"])
+        presentation = call.options["saved"].presentation
+    presentation.check_request(call.format, call.tables)
     with outputs.reserved(call.files()):
         return _COMMANDS[name](call, **call.options)
 
@@ -106,7 +109,7 @@ def run(call: Call, study: str, *, dry_run: bool = False, only: Any = (), **opti
     call.refuse(["table"], "with --dry-run")
     sweep, _ = open_study(study, only, options, install=False)
     plan = sweep.plan()
-    tasks, cached = (sum(cell[name] for cell in plan) for name in ("tasks", "cached"))
+    tasks, cached = sum(row.tasks for row in plan), sum(row.cached for row in plan)
     caption = f"{tasks} tasks: {cached} cached, {tasks - cached} to run."
     management.print_table(call.format, "plan", plan, caption)
     return call.remark(Run([], [], failures=sweep.failures), [])
@@ -144,7 +147,7 @@ def show(
         names = [dataset] if dataset else [problem.name for problem in result.run.problems]
         text = "\n".join(result.report(report, name) for name in names)
     if figure:
-        from weka_bridge.api.graphs import save_figure
+        from weka_bridge.results.graph import save_figure
 
         save_figure(result.figure(figure, classifier, dataset), call.wanted["output"])
     status = call.deliver(result, text)
@@ -171,7 +174,7 @@ def triangle(call: Call, data: list[str], **options: Any) -> int:
 
 
 def profile(call: Call, data: list[str], **options: Any) -> int:
-    from weka_bridge.api.graphs import image_format, save_figure
+    from weka_bridge.results.graph import image_format, save_figure
 
     if "output" in call.wanted:
         image_format(call.wanted["output"])

@@ -1,5 +1,7 @@
 """The commands that list and manage. Each takes the output format and returns the status."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -7,20 +9,42 @@ from weka_bridge.cli.console import say, show
 from weka_bridge.options import Execution, Preparation
 from weka_metrics.declaring import pick
 from weka_metrics.errors import InputError, Unavailable
-from weka_metrics.run import Record
+from weka_plugins.formats.data_formats import by_column
 from weka_plugins.formats.elements import Table
-from weka_plugins.tables import views
+from weka_plugins.formats.rendering import single_table
 
 
-def print_table(format: str, name: str, records: list[Record], caption: str = "") -> None:
-    header = list(records[0]) if records else [name]
-    numbers = [
-        i for i, v in enumerate(records[0].values() if records else ()) if not isinstance(v, str)
-    ]
-    rows = [[f"{v:.1f}" if isinstance(v, float) else str(v) for v in r.values()] for r in records]
+def print_table(format: str, name: str, rows: Sequence[object], caption: str = "") -> None:
+    """Typed rows, whose numbers stand next to each other."""
+    first = by_column(rows[0]) if rows else {name: ""}
+    numbers = [place for place, value in enumerate(first.values()) if not isinstance(value, str)]
     numeric = slice(numbers[0], numbers[-1] + 1) if numbers else slice(0)
-    table = Table([title.capitalize() for title in header], rows, caption, numeric)
-    show(views.render_table(format, name, records, [table]))
+    lines = [[*map(_shown, by_column(row).values())] for row in rows]
+    table = Table([title.capitalize() for title in first], lines, caption, numeric)
+    show(single_table(format, name, rows, [table]))
+
+
+def _shown(value: object) -> str:
+    return f"{value:.1f}" if isinstance(value, float) else str(value)
+
+
+@dataclass(frozen=True)
+class _Fetched:
+    name: str
+    rows: int
+
+
+@dataclass(frozen=True)
+class _Listed(_Fetched):
+    columns: int
+    credit: str
+
+
+@dataclass(frozen=True)
+class _Package:
+    package: str
+    version: str
+    state: str
 
 
 def datasets(format: str, fetch: list[str] | None = None, refresh: bool = False) -> int:
@@ -34,17 +58,17 @@ def datasets(format: str, fetch: list[str] | None = None, refresh: bool = False)
     if fetch is None:
         if refresh:
             raise InputError("--refresh needs --fetch.")
-        records = [
-            {"name": name, "rows": rows, "columns": columns, "credit": credit}
+        listed = [
+            _Listed(name, rows, columns, credit)
             for name, ((rows, columns), credit) in (locating.BUILT_IN | named).items()
         ]
         caption = (
             "All are from the UCI Machine Learning Repository, under CC BY 4.0: credit them when "
             "you publish. Also uci:ID, openml:ID and openml:cc18."
         )
-        print_table(format, "datasets", records, caption)
+        print_table(format, "datasets", listed, caption)
         return 0
-    session, records, status = Session(), [], 0
+    session, fetched, status = Session(), [], 0
     wanted = [f"uci:{name}" if name in catalogue() else name for name in fetch] or list(named)
     for source in locating.expand(wanted, session, fresh=refresh):
         try:
@@ -54,9 +78,9 @@ def datasets(format: str, fetch: list[str] | None = None, refresh: bool = False)
             status = 1
         else:
             say(f"{source}: {rows} rows, ready offline")
-            records.append({"name": str(source), "rows": rows})
+            fetched.append(_Fetched(str(source), rows))
     if format != "text":
-        print_table(format, "datasets", records)
+        print_table(format, "datasets", fetched)
     return status
 
 
@@ -95,12 +119,11 @@ def packages(format: str, action: str, names: list[str]) -> int:
         say(f"Wrote {target}. In Weka's package manager, choose File/URL.")
     else:
         versions, working = manager.installed(), manager.working()
-        records = [
-            {"package": name, "version": version}
-            | {"state": "works" if name in working else "Weka cannot load it"}
+        rows = [
+            _Package(name, version, "works" if name in working else "Weka cannot load it")
             for name, version in versions.items()
         ]
-        print_table(format, "packages", records, "" if records else "None is installed.")
+        print_table(format, "packages", rows, "" if rows else "None is installed.")
     return 0
 
 
@@ -118,8 +141,8 @@ def cache(format: str, action: str, **options: bool) -> int:
 
 
 def doctor(format: str) -> int:
-    from weka_bridge.doctor import checks
+    from weka_bridge.cli.doctor import checks
 
     found = checks()
-    print_table(format, "checks", [each | {"ok": "yes" if each["ok"] else "NO"} for each in found])
-    return 0 if all(each["ok"] for each in found) else 1
+    print_table(format, "checks", found)
+    return 0 if all(each.ok == "yes" for each in found) else 1

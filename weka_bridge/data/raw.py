@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from weka_bridge.data.dataset import Attribute, Dataset
+from weka_bridge.storage.cache import Json
 from weka_metrics.arrays import Floats, Ints
 from weka_metrics.errors import InputError, choose
-from weka_metrics.run import Record
 
 TEXT = np.dtypes.StringDType()
 LAYOUT_OPTIONS = ("header", "skip_lines", "separator", "encoding", "sheet")
@@ -63,7 +63,7 @@ class RawData:
     has_names: bool = True
     declared: Dataset | None = None
     """The ARFF data that the columns came from, which is taken as declared."""
-    defaults: Record = field(default_factory=dict)
+    defaults: Json = field(default_factory=dict)
     """The preparation that the source itself recommends."""
     notes: list[str] = field(default_factory=list)
     layout_options: tuple[str, ...] = ()

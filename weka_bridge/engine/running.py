@@ -22,7 +22,7 @@ from weka_bridge.resampling.trials import Trial, undeclared_order
 from weka_bridge.storage import cache
 from weka_bridge.storage.cache import Cached
 from weka_bridge.storage.spool import Spool
-from weka_metrics.run import Failure, Problem, Provenance, Record, Run
+from weka_metrics.run import Failure, Problem, Provenance, Run
 
 log = logging.getLogger("weka_bridge")
 # Only the order of work depends on this: slow schemes go first, so that no core idles at the end.
@@ -40,6 +40,15 @@ class Job:
     collector: Collector
     place: tuple[int, int]
     """The repeat and the fold, from 0. Repeat −1 is the model of all training rows."""
+
+
+@dataclass(frozen=True)
+class PlanRow:
+    dataset: str
+    classifier: str
+    protocol: str
+    tasks: int
+    cached: int
 
 
 @dataclass
@@ -72,7 +81,7 @@ class Sweep:
             effort = len(trial.data) * trial.data.values.size
             self._queue.append((effort, self._waiting.put(trial), problem))
 
-    def plan(self) -> list[Record]:
+    def plan(self) -> list[PlanRow]:
         """How many tasks each evaluation has, and how many of them are cached."""
         counts = {(p, name): [0, 0] for p in self.problems for name in self.specs}
         for job in self._jobs():
@@ -80,8 +89,7 @@ class Sweep:
             count[0] += 1
             count[1] += self.session.cache.get(job.key) is not None
         return [
-            {"dataset": problem.name, "classifier": name, "protocol": problem.design.description}
-            | {"tasks": tasks, "cached": cached}
+            PlanRow(problem.name, name, problem.design.description, tasks, cached)
             for (problem, name), (tasks, cached) in counts.items()
         ]
 

@@ -16,7 +16,6 @@ from weka_bridge.storage import cache
 from weka_bridge.storage.cache import Cache, Cached
 from weka_bridge.storage.files import file_digest
 from weka_metrics.errors import InputError
-from weka_metrics.run import Record
 from weka_metrics.spelling import as_typed
 
 
@@ -74,7 +73,7 @@ class Session:
         self.cache.put(key, Cached(asdict(spec)))
         return spec
 
-    def versions(self) -> Record:
+    def versions(self) -> dict[str, object]:
         """What a run records of the software that made it."""
         key = self.key("version")
         if not (cached := self.cache.get(key)):

@@ -15,7 +15,6 @@ from weka_bridge.jvm.messages import ALL_EXTENSIONS
 from weka_bridge.storage import cache
 from weka_bridge.storage.files import file_digest
 from weka_metrics.errors import InputError, WekaBridgeError
-from weka_metrics.run import Record
 from weka_metrics.spelling import as_typed
 
 _LIBRARIES = ("lib/server/libjvm.so", "lib/server/libjvm.dylib", "bin/server/jvm.dll")
@@ -177,7 +176,7 @@ class Setup:
         return {name: each.get("Version", "") for name, each in self.descriptions.items()}
 
     @property
-    def versions(self) -> Record:
+    def versions(self) -> dict[str, object]:
         """For a run's record."""
         return {
             "java": self.java_version,

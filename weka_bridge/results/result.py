@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from weka_bridge.options import Pathish
 from weka_bridge.results import runfile
+from weka_bridge.results.graph import Graph
 from weka_bridge.storage import outputs
 from weka_bridge.storage.files import staged, write
 from weka_metrics.arrays import Ints
@@ -24,32 +25,37 @@ from weka_metrics.scores.analysis import Analysis
 from weka_metrics.spelling import as_typed
 from weka_plugins.formats.elements import Element, Paragraph
 from weka_plugins.formats.rendering import as_text
-from weka_plugins.tables import prediction_table, views
+from weka_plugins.tables import prediction_table
+from weka_plugins.tables.presentation import Presentation
+from weka_plugins.triangle import points
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-    from weka_bridge.api.graphs import Graph
 
 FIGURES = ("confusion", "mcnemar", "roc", "pr", "cd")
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Result:
     """A run's predictions, and every score, test, report and figure that follows from them.
 
     Nothing here needs Java. Printing a result shows its summary.
     """
 
-    def __init__(
-        self, run: Run, options: AnalysisOptions | None = None, inputs: Iterable[Path] = ()
-    ) -> None:
-        self.run = run
-        self.analysis = Analysis(run, options or AnalysisOptions())
-        self._inputs = frozenset(inputs)
+    run: Run
+    options: AnalysisOptions = field(default_factory=AnalysisOptions)
+    inputs: frozenset[Path] = frozenset()
+    """The files that were read, which no output may replace."""
+    presentation: Presentation = field(default_factory=Presentation)
+    analysis: Analysis = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "analysis", Analysis(self.run, self.options))
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
-        return Result, (self.run, self.analysis.options, self._inputs)
+        return Result, (self.run, self.options, self.inputs, self.presentation)
 
     def using(self, **options: Any) -> Result:
         """The same run under other analysis options, such as `alpha=0.01` or `positive="bad"`.
@@ -60,7 +66,7 @@ class Result:
         given = pick(AnalysisOptions, options)
         changed = replace(self.analysis.options, **{name: getattr(given, name) for name in options})
         run = self.run.without_positives() if "positive" in options else self.run
-        return Result(run, changed, self._inputs)
+        return replace(self, run=run, options=changed)
 
     @property
     def notes(self) -> list[str]:
@@ -76,9 +82,8 @@ class Result:
         """Any table that `--table` takes, such as "classes", "intervals" or "ranks"."""
         import pandas as pd
 
-        view = views.view(self.analysis, name)
-        records = view.records(self.analysis)
-        return pd.DataFrame(records) if records else pd.DataFrame(columns=list(view.columns))
+        view = self.presentation.view(name)
+        return pd.DataFrame(view.by_column(self.analysis), columns=view.columns)
 
     def scores(self) -> pd.DataFrame:
         """One row per data set and classifier: pooled over folds, averaged over repeats."""
@@ -125,13 +130,11 @@ class Result:
 
     def render(self, format: str = "text", tables: str | list[str] | None = None) -> str:
         """The summary, or the named tables, as text, json, csv, markdown or latex."""
-        return views.render(self.analysis, format, several(tables) if tables else [])
+        return self.presentation.render(self.analysis, format, several(tables) if tables else [])
 
     def graph(self) -> Graph:
         """The triangle's points: interactive in a notebook, and to save in any format."""
-        from weka_bridge.api.graphs import triangle
-
-        return triangle(self)
+        return replace(Graph.of(points.from_run(self.analysis)), inputs=self.inputs)
 
     def triangle(
         self, *, colour: str | None = None, split: bool = False, baseline: bool = True
@@ -143,7 +146,7 @@ class Result:
         self, kind: str, classifier: str | None = None, dataset: str | None = None
     ) -> Figure:
         """A "confusion" or "mcnemar" heat map, "roc" or "pr" curves, or the "cd" diagram."""
-        from weka_plugins.figures import plots, rank_diagram
+        from weka_plugins.figures import curves, heat_maps, rank_diagram
 
         kind = choose(kind, FIGURES, "figure")
         if classifier is not None and kind != "confusion":
@@ -154,15 +157,15 @@ class Result:
             return rank_diagram.critical_difference(self.analysis)
         problem = self.run.problem(dataset)
         if kind == "mcnemar":
-            return plots.mcnemar(self.analysis, problem)
+            return heat_maps.mcnemar(self.analysis, problem)
         if kind != "confusion":
-            return plots.threshold_curves(self.analysis, problem, roc=kind == "roc")
+            return curves.threshold_curves(self.analysis, problem, roc=kind == "roc")
         if classifier is None and len(self.run.classifiers) > 1:
             raise InputError(
                 f"Say whose matrix to draw, with {as_typed('classifier')}: "
                 f"{', '.join(self.run.classifiers)}."
             )
-        return plots.confusion(
+        return heat_maps.confusion(
             problem, self.run.evaluation(problem, classifier or self.run.classifiers[0])
         )
 
@@ -171,14 +174,14 @@ class Result:
         from weka_plugins.page.report import report_page
 
         archive, page = runfile.files_in(Path(folder).expanduser())
-        outputs.check(archive, self._inputs)
-        content = report_page(self.analysis).encode()
+        outputs.check(archive, self.inputs)
+        content = report_page(self.analysis, self.presentation).encode()
         with (
             staged(self._output(page)) as new_page,
             staged(archive) as new_archive,
         ):
             new_page.write_bytes(content)
-            inputs = runfile.seen_from(archive.parent, self._inputs)
+            inputs = runfile.seen_from(archive.parent, self.inputs)
             runfile.write_run(new_archive, self.run, self.analysis.options, inputs)
 
     def save_predictions(self, path: Pathish) -> None:
@@ -197,13 +200,13 @@ class Result:
 
     def _output(self, path: Pathish) -> Path:
         target = runfile.apart_from_runs(Path(path).expanduser())
-        outputs.check(target, self._inputs)
+        outputs.check(target, self.inputs)
         return target
 
     def _overview(self) -> list[Element]:
         readings = [Paragraph(f"{p.name}: {p.reading}") for p in self.run.problems]
         remarks = [*(f"Note: {note}" for note in self.notes), *map(str, self.failures)]
-        return [*readings, *views.summary(self.analysis), *map(Paragraph, remarks)]
+        return [*readings, *self.presentation.summary(self.analysis), *map(Paragraph, remarks)]
 
     def __repr__(self) -> str:
         return as_text(self._overview()).rstrip()
@@ -226,12 +229,3 @@ def _splits(repeat: Predictions, recipe: Recipe | None) -> Iterator[tuple[Ints, 
         if fold.train_sizes is not None and fold.train_sizes[fold.fold[0] - 1] != len(train):
             raise InputError("These splits trained on only some of the other rows.")
         yield train, fold.row
-
-
-def load(path: Pathish) -> Result:
-    """Open a run that `save` or `--out` wrote. No Java is needed."""
-    run, options, inputs = runfile.read_run(Path(path).expanduser())
-    inputs = inputs or [Path(problem.recipe.source) for problem in run.problems if problem.recipe]
-    for file in inputs:
-        outputs.reading(file)
-    return Result(run, options, inputs)

@@ -6,6 +6,7 @@ Entries appear by atomic rename and never change, so runs share the folder witho
 import hashlib
 import json
 import os
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +17,6 @@ from weka_bridge import __version__
 from weka_bridge.storage.files import staged
 from weka_metrics.arrays import Floats
 from weka_metrics.errors import WekaBridgeError
-from weka_metrics.run import Record
 
 Json = dict[str, Any]
 """An object as a JSON or TOML file holds it."""
@@ -45,7 +45,7 @@ def key(*determinants: object) -> str:
 class Cached(NamedTuple):
     """Plain facts and one array of numbers."""
 
-    facts: Record
+    facts: Json
     numbers: Floats = np.zeros(0)
 
 
@@ -94,13 +94,17 @@ def _files(part: str) -> list[Path]:
     return [path for path in found if path.is_file()]
 
 
-def usage() -> list[Record]:
-    """Files and megabytes in each part of the cache."""
+@dataclass(frozen=True)
+class Usage:
+    part: str
+    files: int
+    megabytes: float
+    holds: str
+
+
+def usage() -> list[Usage]:
     sizes = {part: [file.stat().st_size for file in _files(part)] for part in PARTS}
-    return [
-        {"part": part, "files": len(each), "megabytes": sum(each) / 1e6, "holds": PARTS[part][0]}
-        for part, each in sizes.items()
-    ]
+    return [Usage(part, len(each), sum(each) / 1e6, PARTS[part][0]) for part, each in sizes.items()]
 
 
 def clear(part: str) -> None:

@@ -1,21 +1,67 @@
 """Classifiers against each other across data sets."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
 from weka_metrics.arrays import Floats
 from weka_metrics.inference import pairs, ranking
 from weka_metrics.inference.bayesian import SignedRankPosterior
+from weka_metrics.inference.pairs import McNemarRow
 from weka_metrics.inference.score_matrix import ScoreMatrix
 from weka_metrics.inference.significance import chi_squared_p, holm
-from weka_metrics.inference.verdicts import verdicts
-from weka_metrics.run import Problem, Record
+from weka_metrics.inference.verdicts import Verdict, verdicts
+from weka_metrics.run import Problem
 from weka_metrics.scores.analysis import Analysis, once
 from weka_metrics.scores.registry import METRICS
+
+
+@dataclass(frozen=True)
+class Rank:
+    """One classifier over all ranked data sets."""
+
+    classifier: str
+    mean_rank: float
+    mean: float
+    wins: int
+    """With `losses`: significant verdicts on single data sets."""
+    losses: int
+    mcnemar_wins: int
+    """With `mcnemar_losses`: McNemar's arrows, of any strength."""
+    mcnemar_losses: int
+    metric: str
+    unscored: int
+
+
+@dataclass(frozen=True)
+class Friedman:
+    metric: str
+    datasets: int
+    chi_squared: float
+    df: int
+    p: float
+    can_reject: bool
+    """Whether the test could find a difference on so many data sets at all."""
+
+
+class Tally(NamedTuple):
+    """By classifier."""
+
+    wins: Counter[str]
+    losses: Counter[str]
+
+    @classmethod
+    def of(cls, pairs: Iterable[Verdict | McNemarRow], among: Sequence[str]) -> "Tally":
+        tally = cls(Counter(), Counter())
+        for pair in pairs:
+            if pair.better and pair.a in among and pair.b in among:
+                tally.wins[pair.better] += 1
+                tally.losses[pair.b if pair.better == pair.a else pair.a] += 1
+        return tally
 
 
 @dataclass(frozen=True)
@@ -43,9 +89,9 @@ class Standings:
     """The ranking over several data sets, and the tests of it."""
 
     matrix: ScoreMatrix
-    ranks: list[Record] = field(default_factory=list)
+    ranks: list[Rank] = field(default_factory=list)
     """Best first. Empty with fewer than two data sets or classifiers."""
-    friedman: list[Record] = field(default_factory=list)
+    friedman: list[Friedman] = field(default_factory=list)
     posthoc: list[Posthoc] = field(default_factory=list)
     baseline: str | None = None
     """If set, only its pairs were tested."""
@@ -66,18 +112,10 @@ def _standings(analysis: Analysis, problems: tuple[Problem, ...]) -> Standings:
         return Standings(matrix)
     merit = METRICS[analysis.metric].sign * matrix.scores
     rank_table = np.array([ranking.ranks(np.where(np.isnan(row), np.inf, -row)) for row in merit])
-    mean_ranks, tally = rank_table.mean(axis=0), _wins_and_losses(analysis, matrix)
-    ranks = [
-        {"classifier": names[i], "mean_rank": float(mean_ranks[i])}
-        | {"mean": float(matrix.scores[:, i].mean())}
-        | {outcome: tally[names[i], outcome] for outcome in OUTCOMES}
-        | {"metric": analysis.metric, "unscored": int(np.isnan(matrix.scores[:, i]).sum())}
-        for i in np.argsort(mean_ranks, kind="stable")
-    ]
+    mean_ranks = rank_table.mean(axis=0)
     statistic, p = ranking.friedman(rank_table)
     unanimous = chi_squared_p(n * (k - 1), k - 1)
-    friedman = {"metric": analysis.metric, "datasets": n, "chi_squared": statistic, "df": k - 1}
-    friedman |= {"p": p, "can_reject": unanimous <= options.alpha}
+    friedman = Friedman(analysis.metric, n, statistic, k - 1, p, unanimous <= options.alpha)
     baseline = options.baseline if options.baseline in names else None
     chosen = [pair for pair in combinations(range(k), 2) if _involves(pair, baseline, names)]
     if options.nemenyi:
@@ -85,35 +123,39 @@ def _standings(analysis: Analysis, problems: tuple[Problem, ...]) -> Standings:
     else:
         can_reject = n >= ranking.wilcoxon_needs(len(chosen), options.alpha)
     posthoc = _posthoc(analysis, names, chosen, merit, mean_ranks)
-    return Standings(matrix, ranks, [friedman], posthoc, baseline, can_reject)
+    return Standings(
+        matrix, _ranks(analysis, matrix, mean_ranks), [friedman], posthoc, baseline, can_reject
+    )
 
 
 def _involves(pair: tuple[int, int], baseline: str | None, names: list[str]) -> bool:
     return baseline is None or names.index(baseline) in pair
 
 
-OUTCOMES = ("wins", "losses", "mcnemar_wins", "mcnemar_losses")
+def _ranks(analysis: Analysis, matrix: ScoreMatrix, mean_ranks: Floats) -> list[Rank]:
+    names, problems = matrix.classifiers, matrix.problems
+    significant = Tally.of((v for each in problems for v in verdicts(analysis, each)), names)
+    by_rows = arrows(analysis, problems, names)
+    ranks = [
+        Rank(
+            name,
+            mean_rank,
+            float(scores.mean()),
+            significant.wins[name],
+            significant.losses[name],
+            by_rows.wins[name],
+            by_rows.losses[name],
+            analysis.metric,
+            int(np.isnan(scores).sum()),
+        )
+        for name, mean_rank, scores in zip(names, mean_ranks.tolist(), matrix.scores.T, strict=True)
+    ]
+    return sorted(ranks, key=lambda rank: rank.mean_rank)
 
 
-def _wins_and_losses(analysis: Analysis, matrix: ScoreMatrix) -> Counter[tuple[str, str]]:
-    """By classifier and outcome: significant verdicts, and McNemar arrows of any strength."""
-    tally = arrows(analysis, matrix.problems, matrix.classifiers)
-    for verdict in (each for problem in matrix.problems for each in verdicts(analysis, problem)):
-        if verdict.better and verdict.worse and {verdict.a, verdict.b} <= {*matrix.classifiers}:
-            tally.update([(verdict.better, "wins"), (verdict.worse, "losses")])
-    return tally
-
-
-def arrows(
-    analysis: Analysis, problems: Sequence[Problem], among: Sequence[str]
-) -> Counter[tuple[str, str]]:
-    """By classifier, its `mcnemar_wins` and `mcnemar_losses` against these others."""
-    tally: Counter[tuple[str, str]] = Counter()
-    for record in (each for problem in problems for each in pairs.mcnemar(analysis, problem)):
-        if record["better"] and record["a"] in among and record["b"] in among:
-            for name in (record["a"], record["b"]):
-                tally[name, "mcnemar_wins" if name == record["better"] else "mcnemar_losses"] += 1
-    return tally
+def arrows(analysis: Analysis, problems: Sequence[Problem], among: Sequence[str]) -> Tally:
+    """McNemar's arrows between these classifiers."""
+    return Tally.of((row for each in problems for row in pairs.mcnemar(analysis, each)), among)
 
 
 def _posthoc(

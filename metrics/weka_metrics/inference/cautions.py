@@ -30,7 +30,7 @@ def notes(analysis: Analysis) -> list[str]:
 def _on_answers(analysis: Analysis, problem: Problem) -> Iterator[str]:
     for name, evaluation in problem.evaluations.items():
         first = evaluation.repeats[0]
-        if unclassified := analysis.pooled(evaluation)["unclassified"]:
+        if unclassified := analysis.counts(evaluation).unclassified:
             yield (
                 f"{name} left {unclassified:g} rows unclassified. They count as wrong in accuracy, "
                 "but stay out of error rate, kappa, RMSE, EMA and most other metrics, and so "

@@ -26,7 +26,7 @@ def obstacle(analysis: Analysis, problem: Problem) -> Obstacle | None:
         return problem.design.tested
     if problem.has_single_rows:
         return "single_rows"
-    if not analysis.pooled(problem.reference)["n"]:
+    if not analysis.counts(problem.reference).scored:
         return "no_labels"
     return None
 

@@ -55,7 +55,7 @@ class Counted:
 
     @property
     def value(self) -> float:
-        return (self.counts.n_sf - self.counts.n_fs) / self._rows
+        return self.counts.lead / self._rows
 
     @property
     def statistic(self) -> float:

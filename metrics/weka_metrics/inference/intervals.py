@@ -61,7 +61,7 @@ def _of_cell(analysis: Analysis, problem: Problem, evaluation: Evaluation) -> It
     down_to_chance = min(missable, max(k * float(seen.confusion.accuracy) - 1, 0))
     better = Scores(_with_rows(first, missable, right=True))
     for name, least in {"accuracy": 0.0, "kappa": -1.0, "ema": 1 / k, "nit": 1 / k}.items():
-        metric, value = METRICS[name], analysis.pooled(evaluation, [name])[name]
+        metric, value = METRICS[name], analysis.score(evaluation, name)
         jackknife = Jackknife.of(repeats, blocks, metric, options)
         doubt = Uncertainty.of(replace(jackknife, spares=np.zeros(0)), blocks, metric.sway)
         margin, bias = t * math.sqrt(doubt.variance), _BIAS_FACTOR * float(doubt.bias)

@@ -36,9 +36,14 @@ class McNemar:
         return cls(both, a - both, b - both, len(a_right) - a - b + both)
 
     @property
+    def lead(self) -> int:
+        """How many more rows A has right."""
+        return self.n_sf - self.n_fs
+
+    @property
     def z(self) -> float:
         """max(|n_sf − n_fs| − 1, 0) / √(n_sf + n_fs), and 0 if they never disagree."""
-        return max(abs(self.n_sf - self.n_fs) - 1, 0) / math.sqrt(self.n_sf + self.n_fs or 1)
+        return max(abs(self.lead) - 1, 0) / math.sqrt(self.n_sf + self.n_fs or 1)
 
     @property
     def confidence_two_tailed(self) -> float:

@@ -46,10 +46,6 @@ class Verdict:
     def tested(self) -> bool:
         return not np.isnan(self.p)
 
-    @property
-    def worse(self) -> str | None:
-        return {self.a: self.b, self.b: self.a}[self.better] if self.better else None
-
     def seen_from(self, name: str) -> "Verdict":
         """The same verdict with this classifier as a."""
         if name == self.a:

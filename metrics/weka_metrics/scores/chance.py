@@ -1,5 +1,7 @@
 """The chance level of EMA and NIT."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from weka_metrics.predictions import Predictions
@@ -9,12 +11,17 @@ _CELLS_AT_ONCE = 2_000_000
 _MOST_SHUFFLED_ROWS = 10_000_000
 
 
-def chance_level(predictions: Predictions, *, seed: int = 1) -> dict[str, float]:
+class Chance(NamedTuple):
+    ema: float
+    nit: float
+
+
+def chance_level(predictions: Predictions, *, seed: int = 1) -> Chance:
     """Mean EMA and NIT when the answers are shuffled among the rows."""
     p, k = predictions.select(predictions.classified), len(predictions.labels)
     rows = p.count(p.classified)
     if not rows or (p.tallied and (rows > _MOST_SHUFFLED_ROWS or (p.weight % 1).any())):
-        return {"ema_chance": np.nan, "nit_chance": np.nan}
+        return Chance(np.nan, np.nan)
     # A fixed starting order makes the figure independent of how the rows were stored.
     cells = cell_indices(p.actual, p.predicted, k)
     order = np.lexsort((p.weight, cells)) if p.weighted else np.argsort(cells, kind="stable")
@@ -29,8 +36,7 @@ def chance_level(predictions: Predictions, *, seed: int = 1) -> dict[str, float]
         shuffled = generator.permuted(np.tile(predicted, (draws, 1)), axis=1)
         each = Confusion.from_rows(cell_indices(actual, shuffled, k), weight, k).entropies
         drawn.append([each.ema, each.nit])
-    ema, nit = np.concatenate(drawn, axis=1).mean(axis=1).tolist()
-    return {"ema_chance": ema, "nit_chance": nit}
+    return Chance(*np.concatenate(drawn, axis=1).mean(axis=1).tolist())
 
 
 def _batches(draws: int, cells_per_draw: int) -> list[int]:

@@ -29,8 +29,8 @@ def critical_difference(analysis: Analysis) -> Figure:
         raise InputError(
             "The diagram needs two classifiers with results on two different data sets."
         )
-    names = [record["classifier"] for record in standings.ranks]
-    mean_ranks = np.array([record["mean_rank"] for record in standings.ranks])
+    names = [record.classifier for record in standings.ranks]
+    mean_ranks = np.array([record.mean_rank for record in standings.ranks])
     k, half, groups = len(names), math.ceil(len(names) / 2), alike_groups(standings)
     lanes, top = _spread(mean_ranks), _FAN + 0.6 + 0.45 * len(groups)
     figure, axes = canvas(max(5.5, 0.25 * k), 0.9 + 0.27 * (top + half))
@@ -63,7 +63,7 @@ def critical_difference(analysis: Analysis) -> Figure:
 
 def alike_groups(standings: across.Standings) -> list[list[int]]:
     """By place in the ranking, the members of each bar. With a baseline there is at most one."""
-    place = {record["classifier"]: index for index, record in enumerate(standings.ranks)}
+    place = {record.classifier: index for index, record in enumerate(standings.ranks)}
     ends = (sorted((place[pair.a], place[pair.b])) for pair in standings.posthoc if not pair.better)
     alike = {(first, last) for first, last in ends}
     if standings.baseline and alike:

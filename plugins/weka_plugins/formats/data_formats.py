@@ -1,14 +1,21 @@
-"""Records as CSV, JSON or ARFF, at full precision."""
+"""Rows as CSV, JSON or ARFF, at full precision."""
 
 import csv
 import io
 import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from weka_metrics.run import Record
 from weka_plugins.formats.escaping import for_arff, for_spreadsheet
+
+
+def by_column(row: object) -> dict[str, object]:
+    """A typed row's values. A field that is a mapping gives a column for each of its keys."""
+    columns: dict[str, object] = {}
+    for name, value in vars(row).items():
+        columns |= value if isinstance(value, dict) else {name: value}
+    return columns
 
 
 def _undefined(value: Any) -> bool:
@@ -26,7 +33,7 @@ def csv_lines(rows: Iterable[Iterable[Any]]) -> str:
     return text.getvalue()
 
 
-def as_csv(records: Sequence[Record]) -> str:
+def as_csv(records: Sequence[Mapping[str, object]]) -> str:
     """An undefined value is an empty cell."""
     rows: list[Iterable[Any]] = [
         *(record.keys() for record in records[:1]),

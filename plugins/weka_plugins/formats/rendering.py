@@ -1,10 +1,12 @@
-"""Elements as text, Markdown or LaTeX."""
+"""Elements as text, Markdown or LaTeX, and a single table in any format."""
 
 import textwrap
 import unicodedata
 from collections.abc import Callable, Iterable
 
+from weka_metrics.errors import choose
 from weka_plugins.formats import escaping
+from weka_plugins.formats.data_formats import as_csv, as_json, by_column
 from weka_plugins.formats.elements import Element, Heading, Paragraph, Table
 
 _TEXT_WIDTH = 96
@@ -23,6 +25,29 @@ def as_latex(elements: Iterable[Element]) -> str:
     """A fragment to `\\input`, which needs no package."""
     escape = escaping.for_latex
     return _render(elements, lambda text: rf"\subsection*{{{escape(text)}}}", escape, _latex_table)
+
+
+_PROSE = {"text": as_text, "markdown": as_markdown, "latex": as_latex}
+FORMATS = (*_PROSE, "json", "csv")
+
+
+def known_format(format: str) -> str:
+    return choose(format, FORMATS, "format")
+
+
+def as_prose(format: str, elements: Iterable[Element]) -> str:
+    """In one of the formats that are for people."""
+    return _PROSE[format](elements)
+
+
+def single_table(
+    format: str, name: str, rows: Iterable[object], elements: list[Element], **more: object
+) -> str:
+    """Typed rows for programs, or else their elements for people. `more` joins them in JSON."""
+    format, columns = known_format(format), [*map(by_column, rows)]
+    if format == "json":
+        return as_json({name: columns, **more}) + "\n"
+    return as_csv(columns) if format == "csv" else as_prose(format, elements)
 
 
 def _render(

@@ -2,26 +2,24 @@
 
 import base64
 
-from weka_metrics import thesis
 from weka_metrics.inference import across, cautions
 from weka_metrics.scores.analysis import Analysis
-from weka_plugins import thesis_blocks
 from weka_plugins.formats import facts
 from weka_plugins.formats.data_formats import as_json
 from weka_plugins.formats.elements import listing
 from weka_plugins.page.templating import render
 from weka_plugins.page.triangle import plot
-from weka_plugins.tables import comparison, details, differences, views
+from weka_plugins.tables import comparison, details, differences
+from weka_plugins.tables.presentation import Presentation
 from weka_plugins.tables.verdict import verdict
 from weka_plugins.triangle import points as graph
 from weka_plugins.weka_text.report import evaluation_report
 
 
-def report_page(analysis: Analysis) -> str:
+def report_page(analysis: Analysis, presentation: Presentation) -> str:
     """Everything about a run."""
     run, points = analysis.run, graph.from_run(analysis)
-    is_thesis = thesis.is_thesis(run)
-    tested = thesis.untuned(analysis) if is_thesis else analysis
+    tested = presentation.tested(analysis)
     sections = [
         {
             "problem": problem,
@@ -37,9 +35,6 @@ def report_page(analysis: Analysis) -> str:
         }
         for problem, own in zip(run.problems, tested.run.problems, strict=True)
     ]
-    overview = views.overview(tested)
-    if is_thesis:
-        overview = thesis_blocks.datasets(analysis) + thesis_blocks.conclusions(analysis) + overview
     recipes = {problem.name: facts.of_problem(problem) for problem in run.problems}
     names = [problem.name for problem in run.problems]
     return render(
@@ -49,7 +44,7 @@ def report_page(analysis: Analysis) -> str:
         run=run,
         plot=plot(points) if points else None,
         sections=sections,
-        overview=overview,
+        overview=presentation.overview(analysis),
         diagram=_diagram(tested),
         notes=cautions.notes(analysis),
         record=as_json(facts.of_provenance(run.provenance) | {"datasets": recipes}),

@@ -8,8 +8,7 @@ from weka_metrics.scores.registry import METRICS
 from weka_plugins.formats.elements import fixed, metric_value
 from weka_plugins.formats.escaping import printable
 from weka_plugins.page.templating import render
-from weka_plugins.triangle import colouring, geometry
-from weka_plugins.triangle import points as graph
+from weka_plugins.triangle import colouring, geometry, graph_files
 from weka_plugins.triangle.geometry import Label, place
 from weka_plugins.triangle.points import Point
 
@@ -74,7 +73,7 @@ def plot(
         "colourings": [
             _colouring(points, name, title) for name, title in colouring.choices(points).items()
         ],
-        "exports": {name: asdict(each) for name, each in graph.exports(points).items()},
+        "exports": {name: asdict(each) for name, each in graph_files.exports(points).items()},
     }
 
 

@@ -2,8 +2,9 @@
 
 from weka_metrics.inference import pairs
 from weka_metrics.inference.choice import chosen_test
+from weka_metrics.inference.pairs import McNemarRow
 from weka_metrics.inference.verdicts import verdicts
-from weka_metrics.run import Evaluation, Problem, Record
+from weka_metrics.run import Evaluation, Problem
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import METRICS
 from weka_plugins.formats.elements import (
@@ -45,7 +46,7 @@ def pooling(problem: Problem) -> str:
 def shown(analysis: Analysis, evaluation: Evaluation, metric: str) -> str:
     """A metric's value, marked if it has a flaw."""
     mark, _ = _MARKS.get(analysis.flaw(evaluation, metric) or "", ("", ""))
-    return metric_value(metric, analysis.pooled(evaluation, [metric])[metric]) + mark
+    return metric_value(metric, analysis.score(evaluation, metric)) + mark
 
 
 def footnotes(rows: list[list[str]]) -> str:
@@ -59,24 +60,22 @@ def scores(analysis: Analysis, problem: Problem) -> list[Element]:
     evaluations, options = list(problem.evaluations.values()), analysis.options_on(problem)
     if not evaluations:
         return [Paragraph("No classifier finished.")]
-    first = evaluations[0].repeats[0]
-    metrics = ["accuracy", *["accuracy_by_rows"] * first.weighted, "kappa", "rmse"]
-    metrics += ["average_cost"] * (first.cost is not None)
-    metrics += ["sensitivity", "specificity", "precision", "f_beta"] * bool(options.positive)
-    metrics = list(dict.fromkeys([*metrics, *{analysis.metric} - {"ema", "nit"}, "ema", "nit"]))
-    counts = [analysis.pooled(evaluation, metrics) for evaluation in evaluations]
+    metrics = _headline_metrics(analysis, problem)
+    for evaluation in evaluations:
+        analysis.pooled(evaluation, metrics)
+    counts = [analysis.counts(evaluation) for evaluation in evaluations]
     titles = {m: METRICS[m].title(weighted=not options.positive) for m in metrics}
     columns = {
         titles[m]: [shown(analysis, evaluation, m) for evaluation in evaluations] for m in metrics
     }
     chances = [analysis.chance(evaluation) for evaluation in evaluations]
-    columns["EMA by chance"] = [fixed(chance["ema_chance"]) for chance in chances]
-    columns["NIT by chance"] = [fixed(chance["nit_chance"]) for chance in chances]
-    caption = f"{pooling(problem)} n = {count(counts[0]['n'])}, k = {len(problem.labels)}."
+    columns["EMA by chance"] = [fixed(chance.ema) for chance in chances]
+    columns["NIT by chance"] = [fixed(chance.nit) for chance in chances]
+    caption = f"{pooling(problem)} n = {count(counts[0].scored)}, k = {len(problem.labels)}."
     if options.positive:
         caption += f" The positive class is '{options.positive}', and β = {options.beta:g}."
-    if any(each["unclassified"] for each in counts):
-        columns["Unclassified"] = [count(each["unclassified"]) for each in counts]
+    if any(each.unclassified for each in counts):
+        columns["Unclassified"] = [count(each.unclassified) for each in counts]
     if evaluations[0].resubstitution:
         columns["Resubstitution"] = [
             percent(analysis.resubstitution(evaluation)) for evaluation in evaluations
@@ -87,31 +86,45 @@ def scores(analysis: Analysis, problem: Problem) -> list[Element]:
     return [Table(["Classifier", *columns], rows, caption + left_out(analysis, problem))]
 
 
+def _headline_metrics(analysis: Analysis, problem: Problem) -> list[str]:
+    first, metrics = next(iter(problem.evaluations.values())).repeats[0], ["accuracy"]
+    if first.weighted:
+        metrics.append("accuracy_by_rows")
+    metrics += ["kappa", "rmse"]
+    if first.cost is not None:
+        metrics.append("average_cost")
+    if analysis.options_on(problem).positive:
+        metrics += ["sensitivity", "specificity", "precision", "f_beta"]
+    if analysis.metric not in (*metrics, "ema", "nit"):
+        metrics.append(analysis.metric)
+    return [*metrics, "ema", "nit"]
+
+
 def z_matrix(analysis: Analysis, problem: Problem, *, confidence: bool = False) -> list[Element]:
     """McNemar's z for each pair, with an arrow to the one that has more rows right."""
-    records = {(r["a"], r["b"]): r for r in pairs.mcnemar(analysis, problem)}
-    if not records:
+    found = {(r.a, r.b): r for r in pairs.mcnemar(analysis, problem)}
+    if not found:
         return []
     names, alpha = list(problem.evaluations), analysis.options.alpha
     repeated, starred = problem.design.repeats > 1, mcnemar_stars(analysis, problem)
 
-    def entry(record: Record | None) -> str:
-        if record is None:
+    def shown_z(pair: McNemarRow | None) -> str:
+        if pair is None:
             return ""
-        arrow = {record["a"]: "←", record["b"]: "↑", None: "="}[record["better"]]
-        text = f"{arrow} {record['z']:.2f}"
+        arrow = {pair.a: "←", pair.b: "↑", None: "="}[pair.better]
+        text = f"{arrow} {pair.z:.2f}"
         if confidence:
-            level = 100 * record["confidence_one_tailed"]
+            level = 100 * pair.confidence_one_tailed
             text += " (>99.9%)" if level > 99.9 else f" ({level:.1f}%)"
         if repeated:
-            return f"{text} [{record['z_min']:z.1f}, {record['z_max']:z.1f}]"
-        return text + ("*" if (record["a"], record["b"]) in starred else " ")
+            return f"{text} [{pair.z_min:z.1f}, {pair.z_max:z.1f}]"
+        return text + ("*" if (pair.a, pair.b) in starred else " ")
 
     short = max(map(len, names)) <= _LONGEST_COLUMN_NAME
     tops = names if short else [f"({n})" for n in range(1, len(names) + 1)]
     sides = names if short else [f"{top} {name}" for top, name in zip(tops, names, strict=True)]
     rows = [
-        [side, *(entry(records.get((a, b))) for b in names[1:])]
+        [side, *(shown_z(found.get((a, b))) for b in names[1:])]
         for side, a in zip(sides[:-1], names, strict=False)
     ]
     caption = "The arrow points to the classifier with more rows right."

@@ -1,11 +1,13 @@
 """The tables that are shown on request, for one data set at a time."""
 
+import math
+
 from weka_metrics.arrays import ratio
 from weka_metrics.inference import pairs
 from weka_metrics.inference.intervals import intervals as score_intervals
 from weka_metrics.run import Problem
-from weka_metrics.scores import analysis as records
-from weka_metrics.scores.analysis import MODEL_SIZES, Analysis
+from weka_metrics.scores import rows as scored
+from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import CLASS_VALUES, METRICS
 from weka_metrics.scores.statistics import Scores
 from weka_plugins.formats.elements import (
@@ -50,9 +52,9 @@ def measures(analysis: Analysis, problem: Problem) -> list[Element]:
 
 def classes(analysis: Analysis, problem: Problem) -> list[Element]:
     rows = [
-        [r["classifier"], f"({r['average']} average)" if r["average"] else r["label"]]
-        + [fixed(r[name], 3) for name in CLASS_VALUES]
-        for r in records.per_class(analysis, problem)
+        [r.classifier, f"({r.average} average)" if r.label is None else r.label]
+        + [fixed(value, 3) for value in r.metrics.values()]
+        for r in scored.classes(analysis, problem)
     ]
     header = [
         "Classifier",
@@ -107,10 +109,10 @@ def intervals(analysis: Analysis, problem: Problem) -> list[Element]:
 
 def models(analysis: Analysis, problem: Problem) -> list[Element]:
     rows = [
-        [r["classifier"], fixed(r["train_seconds"]), fixed(r["test_seconds"])]
-        + [count(r[size]).replace("?", "") for size in MODEL_SIZES]
-        + ["cached" if r["cached"] else "", r["options"]]
-        for r in records.models(analysis, problem)
+        [r.classifier, fixed(r.train_seconds), fixed(r.test_seconds)]
+        + ["" if math.isnan(size) else count(size) for size in (r.leaves, r.tree_size, r.rules)]
+        + ["cached" if r.cached else "", r.options]
+        for r in scored.models(analysis, problem)
     ]
     header = [
         "Classifier",
@@ -131,11 +133,11 @@ def folds(analysis: Analysis, problem: Problem) -> list[Element]:
     title = METRICS[metric].title(weighted=not analysis.options_on(problem).positive)
     rows = [
         [
-            r["classifier"],
-            *(str(r[key]) for key in ("repeat", "fold", "n")),
-            metric_value(metric, r[metric]),
+            r.classifier,
+            *map(str, (r.repeat, r.fold, r.n)),
+            metric_value(metric, r.metrics[metric]),
         ]
-        for r in records.fold_scores(analysis, problem)
+        for r in scored.folds(analysis, problem)
     ]
     header = ["Classifier", "Repeat", "Fold", "n", title]
     return [Table(header, rows, "Each split by itself." + left_out(analysis, problem))]
@@ -144,9 +146,14 @@ def folds(analysis: Analysis, problem: Problem) -> list[Element]:
 def disagreements(analysis: Analysis, problem: Problem) -> list[Element]:
     """McNemar's 2×2 counts and confidence levels."""
     rows = [
-        [r["a"], r["b"], *(str(r[n]) for n in ("n_ss", "n_sf", "n_fs", "n_ff")), fixed(r["z"], 2)]
-        + [percent(r[f"confidence_{tails}_tailed"]) for tails in ("one", "two")]
-        + [p_value(r["p_exact"])]
+        [
+            r.a,
+            r.b,
+            *map(str, (r.n_ss, r.n_sf, r.n_fs, r.n_ff)),
+            fixed(r.z, 2),
+            *map(percent, (r.confidence_one_tailed, r.confidence_two_tailed)),
+            p_value(r.p_exact),
+        ]
         for r in pairs.mcnemar(analysis, problem)
     ]
     header = ["A", "B", "Both", "Only A", "Only B", "Neither", "z", "One-tailed", "Two-tailed", "p"]
@@ -155,9 +162,7 @@ def disagreements(analysis: Analysis, problem: Problem) -> list[Element]:
 
 
 def cochran(analysis: Analysis, problem: Problem) -> list[Element]:
-    rows = [
-        [fixed(r["q"], 2), str(r["df"]), p_value(r["p"])] for r in pairs.cochran(analysis, problem)
-    ]
+    rows = [[fixed(r.q, 2), str(r.df), p_value(r.p)] for r in pairs.cochran(analysis, problem)]
     caption = f"Do all have equally many rows right? First repeat. {_nominal(analysis, problem)}"
     return [Table(["Cochran's Q", "df", "p"], rows, caption, slice(None))] if rows else []
 

@@ -35,6 +35,20 @@ def metric_phrase(analysis: Analysis) -> str:
     return f"{metric.words} for the positive class{otherwise}"
 
 
+def overview(analysis: Analysis) -> list[Element]:
+    """Whatever tables over all data sets apply."""
+    problems = analysis.run.problems
+    elements = by_dataset(analysis) if len(problems) > 1 else []
+    if len(problems) > 1 and len(analysis.run.classifiers) > 1:
+        elements += ranks(analysis)
+    groups = dict.fromkeys(problem.dataset_group for problem in problems)
+    if len(groups) > 1:
+        for group in filter(None, groups):
+            members = [problem for problem in problems if problem.dataset_group == group]
+            elements += ranks(analysis, members, f"Across the group {group}")
+    return elements
+
+
 def by_dataset(analysis: Analysis) -> list[Element]:
     """The chosen metric in one table, with a row per data set."""
     metric, names = analysis.metric, analysis.run.classifiers
@@ -84,7 +98,7 @@ def experimenter(analysis: Analysis) -> list[Element]:
     caption = (
         "Exactly the table of Weka's Experimenter: mean ± standard deviation of single splits, "
         f"with v for higher than {baseline} and * for lower by its corrected t-test at "
-        f"α = {options.alpha:g}, unadjusted. That test raises more false alarms than α, so the "
+        f"α = {options.alpha:g}, unadjusted. That test can raise more false alarms than α, so the "
         "marks are not the verdict. The last line counts only the pairs that could be tested."
     )
     if some_undefined:
@@ -108,9 +122,9 @@ def ranks(
         return [Heading(title), Paragraph(needs + left_out)]
     rows = [
         [
-            *(r["classifier"], fixed(r["mean_rank"], 2), metric_value(metric, r["mean"])),
-            f"{r['wins']}/{r['losses']}",
-            f"{r['mcnemar_wins']}/{r['mcnemar_losses']}",
+            *(r.classifier, fixed(r.mean_rank, 2), metric_value(metric, r.mean)),
+            f"{r.wins}/{r.losses}",
+            f"{r.mcnemar_wins}/{r.mcnemar_losses}",
         ]
         for r in standings.ranks
     ]
@@ -128,10 +142,10 @@ def ranks(
 def _tests(analysis: Analysis, standings: across.Standings) -> list[Element]:
     options, n = analysis.options, len(standings.matrix.problems)
     [friedman], found = standings.friedman, any(pair.better for pair in standings.posthoc)
-    text = f"Friedman χ² = {friedman['chi_squared']:.2f}, p = {p_value(friedman['p'])}."
-    if not friedman["can_reject"]:
+    text = f"Friedman χ² = {friedman.chi_squared:.2f}, p = {p_value(friedman.p)}."
+    if not friedman.can_reject:
         text += f" {n} data sets are too few for this test ever to find a difference."
-    elif friedman["p"] <= options.alpha:
+    elif friedman.p <= options.alpha:
         text += " The classifiers do not all perform alike."
     elif not found:
         text += " The differences in rank could be chance."

@@ -1,7 +1,10 @@
 """Per-split results as an ARFF file for the Experimenter's Analyse tab."""
 
-from weka_metrics.scores.analysis import Analysis, fold_scores
+from typing import Any
+
+from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import METRICS
+from weka_metrics.scores.rows import folds
 from weka_plugins.formats.data_formats import arff_header, arff_line
 
 STATISTICS = {
@@ -34,13 +37,15 @@ STATISTICS = {
 def results_arff(analysis: Analysis) -> str:
     """One row per data set, classifier and split."""
     analysis = analysis.without_positive()
-    rows = []
-    for problem, split in ((p, s) for p in analysis.run.problems for s in fold_scores(analysis, p)):
-        model = problem.evaluations[split["classifier"]].model
-        keys = [split["dataset"], str(split["repeat"]), str(split["fold"])]
-        keys += [model.scheme or split["classifier"], model.options, model.version_uid]
-        values = [split[m] * (100 if METRICS[m].percent else 1) for m in STATISTICS.values()]
-        rows.append([*keys, split["n_train"], split["weight"], *values])
+    rows: list[list[Any]] = []
+    for problem, split in ((p, s) for p in analysis.run.problems for s in folds(analysis, p)):
+        model = problem.evaluations[split.classifier].model
+        keys = [split.dataset, str(split.repeat), str(split.fold)]
+        keys += [model.scheme or split.classifier, model.options, model.version_uid]
+        values = [
+            split.metrics[m] * (100 if METRICS[m].percent else 1) for m in STATISTICS.values()
+        ]
+        rows.append([*keys, split.n_train, split.weight, *values])
     key_names = ("Dataset", "Run", "Fold", "Scheme", "Scheme_options", "Scheme_version_ID")
     types: dict[str, str | list[str]] = {
         f"Key_{name}": list(dict.fromkeys(row[index] for row in rows))

@@ -5,10 +5,11 @@ import pytest
 
 import samples
 import weka_bridge as wb
+from weka_bridge.api.thesis import printed
+from weka_bridge.api.thesis.presentation import ThesisPresentation
 from weka_bridge.api.thesis.rerun import STUDY
-from weka_metrics import thesis
 from weka_metrics.predictions import Predictions
-from weka_metrics.run import Evaluation, Problem, Provenance, Run
+from weka_metrics.run import Evaluation, Problem, Run
 
 SHAPES = {
     "arrhythmia": (452, 279, 2),
@@ -78,7 +79,7 @@ def test_rules_on_runs_whose_answer_is_known(errors, verdicts):
     actual = np.arange(400) % 2
     wrong = {
         n: Predictions.of(("a", "b"), actual, actual ^ (np.arange(400) < e))
-        for n, e in zip(thesis.CLASSIFIERS, errors, strict=True)
+        for n, e in zip(printed.CLASSIFIERS, errors, strict=True)
     }
     problems = [
         Problem(
@@ -88,11 +89,11 @@ def test_rules_on_runs_whose_answer_is_known(errors, verdicts):
             {n: Evaluation(n, [p]) for n, p in wrong.items()},
             dataset_group=group,
         )
-        for name, (group, _, _) in thesis.PRINTED.items()
+        for name, (group, _, _) in printed.PRINTED.items()
     ]
-    claims = wb.Result(
-        Run(problems, thesis.CLASSIFIERS, provenance=Provenance(study="thesis"))
-    ).table("claims")
+    claims = wb.Result(Run(problems, printed.CLASSIFIERS), presentation=ThesisPresentation()).table(
+        "claims"
+    )
     assert {n: claims["verdict"][n - 1] for n in verdicts} == verdicts
-    with pytest.raises(wb.InputError, match="Only a run of the thesis"):
+    with pytest.raises(wb.InputError, match="There is no table 'claims'"):
         wb.Result(samples.synthetic_run(1, 2)).table("claims")

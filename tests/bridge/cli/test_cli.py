@@ -9,6 +9,7 @@ import pytest
 
 import processes
 import weka_bridge as wb
+from weka_plugins.formats import rendering
 from weka_plugins.tables import views
 
 
@@ -111,8 +112,8 @@ def test_show_gives_every_table_again_without_java(cli, tmp_path, monkeypatch, a
     assert (again.status, again.out) == (1, first.out)
     assert sorted(again.err.splitlines()) == sorted(first.err.splitlines())
     result = wb.load(tmp_path / "run")
-    for name in set(views.VIEWS) - {"printed", "agreement", "claims"}:
-        assert all(result.render(format, name).strip() for format in views.FORMATS)
+    for name in set(views.VIEWS):
+        assert all(result.render(format, name).strip() for format in rendering.FORMATS)
     assert "J48 pruned tree" in cli("show", tmp_path / "run", "--report", "j48").out
     assert "WEKA_BRIDGE_JAVA" in cli("doctor").out
 

@@ -90,4 +90,4 @@ def test_chance_level_of_a_random_guesser():
     actual, predicted = np.arange(226) % 24, np.random.default_rng(0).integers(0, 24, 226)
     expected = expected_mutual_information(contingency_matrix(actual, predicted), 226) / np.log(2)
     level = chance_level(Predictions.of(tuple(map(str, range(24))), actual, predicted))
-    assert np.log2(24 * level["nit_chance"]) == pytest.approx(expected, abs=0.02)
+    assert np.log2(24 * level.nit) == pytest.approx(expected, abs=0.02)

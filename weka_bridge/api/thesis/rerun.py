@@ -1,10 +1,12 @@
 """`reproduce`: the thesis, as an ordinary study."""
 
+import tomllib
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from weka_bridge.api.study import read_study, run
+from weka_bridge.api.study import run
+from weka_bridge.api.thesis.presentation import ThesisPresentation
 from weka_bridge.results.result import Result
 from weka_metrics.errors import choose
 
@@ -21,13 +23,12 @@ def reproduce(
     with these names or groups. Other options are those of `run`.
     """
     choose(study, ["thesis"], "study to reproduce named")
-    content = read_study(STUDY)
-    content["classifiers"] += read_study(TUNING)["classifiers"] * tuned
-    result = run(content, only=only, **options)
-    result.run.provenance = replace(result.run.provenance, study="thesis")
-    return result
+    result = run(tomllib.loads(study_text(tuned=tuned)), only=only, **options)
+    marked = replace(result.run, provenance=replace(result.run.provenance, study="thesis"))
+    return replace(result, run=marked, presentation=ThesisPresentation())
 
 
 def study_text(*, tuned: bool = False) -> str:
     """The study file, to copy and change."""
-    return "\n".join(path.read_text("utf-8") for path in [STUDY, *[TUNING] * tuned])
+    files = [STUDY, TUNING] if tuned else [STUDY]
+    return "\n".join(file.read_text("utf-8") for file in files)

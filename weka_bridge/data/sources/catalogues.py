@@ -3,15 +3,15 @@
 from collections.abc import Callable
 
 from weka_bridge.data.raw import RawData
+from weka_bridge.storage.cache import Json
 from weka_metrics.errors import Unavailable
-from weka_metrics.run import Record
 from weka_metrics.spelling import as_typed
 from weka_plugins.formats.elements import quoted
 
 
 def described(
-    describe: Callable[[bool], Record], rows: Callable[[Record], RawData]
-) -> tuple[Record, RawData]:
+    describe: Callable[[bool], Json], rows: Callable[[Json], RawData]
+) -> tuple[Json, RawData]:
     """The description and the rows. If these cannot be had, a kept description may be stale."""
     about = describe(False)
     try:

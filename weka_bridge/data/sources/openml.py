@@ -10,9 +10,9 @@ from weka_bridge.data.reading.weka_formats import read_arff
 from weka_bridge.data.sources.catalogues import described, set_roles
 from weka_bridge.data.sources.download import fetch, is_kept, json_object, web_address
 from weka_bridge.jvm.session import Session
+from weka_bridge.storage.cache import Json
 from weka_metrics.declaring import listed, several
 from weka_metrics.errors import InputError, Unavailable
-from weka_metrics.run import Record
 
 API = "https://www.openml.org/api/v1/json"
 
@@ -43,8 +43,8 @@ def read_openml(number: str, session: Session, *, fresh: bool = False) -> RawDat
     return raw
 
 
-def _description(number: str, *, fresh: bool) -> Record:
-    def read(content: bytes) -> Record:
+def _description(number: str, *, fresh: bool) -> Json:
+    def read(content: bytes) -> Json:
         if not isinstance(about := _field("data_set_description")(content), dict):
             raise InputError("the reply holds no description")
         return about
@@ -52,7 +52,7 @@ def _description(number: str, *, fresh: bool) -> Record:
     return fetch(f"openml/{number}.json", [f"{API}/data/{number}"], read, fresh=fresh)
 
 
-def _rows(number: str, about: Record, session: Session, *, fresh: bool) -> RawData:
+def _rows(number: str, about: Json, session: Session, *, fresh: bool) -> RawData:
     """From the ARFF file, which has a checksum, or else from the Parquet file."""
     where, parquet = f"openml:{number}", about.get("parquet_url")
     only_parquet = not about.get("url") or is_kept(f"openml/{number}.pq")

@@ -17,9 +17,9 @@ from weka_bridge.data.reading.text import decode
 from weka_bridge.data.sources.catalogues import described, set_roles
 from weka_bridge.data.sources.download import fetch, json_object, members, web_address
 from weka_bridge.options import Preparation
+from weka_bridge.storage.cache import Json
 from weka_metrics.declaring import pick
 from weka_metrics.errors import InputError, Unavailable, choose
-from weka_metrics.run import Record
 
 T = TypeVar("T")
 SITE = "https://archive.ics.uci.edu"
@@ -27,7 +27,7 @@ _ADVICE = ", or set WEKA_BRIDGE_MIRROR to a folder or URL that holds {}"
 
 
 @cache
-def catalogue() -> dict[str, Record]:
+def catalogue() -> dict[str, Json]:
     return tomllib.loads(Path(__file__).with_name("uci.toml").read_text("utf-8"))
 
 
@@ -113,7 +113,7 @@ _AS_CSV = {
 def _read_by_id(number: str, *, fresh: bool) -> RawData:
     where, api = f"uci:{number}", [f"{SITE}/api/dataset?id={number}"]
 
-    def rows(about: Record) -> RawData:
+    def rows(about: Json) -> RawData:
         if not about.get("data_url"):
             raise Unavailable(f"UCI has no standard CSV for {where}. Download and name the file.")
         layout = Preparation(header=True, separator=",")
@@ -141,7 +141,7 @@ def _read_by_id(number: str, *, fresh: bool) -> RawData:
     return raw
 
 
-def _description(content: bytes) -> Record:
+def _description(content: bytes) -> Json:
     reply = json_object(content)
     if reply.get("status") != 200 or not isinstance(reply.get("data"), dict):
         raise InputError(f"UCI answers: {reply.get('message') or reply.get('status')}")

@@ -1,7 +1,7 @@
 """The thesis's tables, rerun."""
 
-from weka_metrics import claims as judged
-from weka_metrics import thesis
+from weka_bridge.api.thesis import claims as judged
+from weka_bridge.api.thesis import printed
 from weka_metrics.scores.analysis import Analysis
 from weka_metrics.scores.registry import METRICS
 from weka_plugins.formats.elements import (
@@ -22,7 +22,7 @@ _OUR_READING = (
 
 
 def report(analysis: Analysis) -> list[Element]:
-    five, elements = thesis.untuned(analysis), datasets(analysis)
+    five, elements = printed.untuned(analysis), datasets(analysis)
     for problem in five.run.problems:
         elements += [comparison.heading(problem), *comparison.scores(five, problem)]
         elements += comparison.z_matrix(five, problem, confidence=True)
@@ -30,8 +30,8 @@ def report(analysis: Analysis) -> list[Element]:
 
 
 def conclusions(analysis: Analysis) -> list[Element]:
-    five = thesis.untuned(analysis)
-    return [*rankings(five), *agreement(five), *printed(five), *claims(five), *tuning(analysis)]
+    five = printed.untuned(analysis)
+    return [*rankings(five), *agreement(five), *z_scores(five), *claims(five), *tuning(analysis)]
 
 
 def datasets(analysis: Analysis) -> list[Element]:
@@ -39,14 +39,14 @@ def datasets(analysis: Analysis) -> list[Element]:
         [
             p.name,
             p.dataset_group,
-            " / ".join(map(str, thesis.PRINTED[p.name][1])),
+            " / ".join(map(str, printed.PRINTED[p.name].shape)),
             f"{p.recipe.rows} / {p.recipe.attributes} / {len(p.labels)}",
             p.recipe.about,
         ]
         for p in analysis.run.problems
         if p.recipe
     ]
-    absent = [name for name in thesis.PRINTED if name not in (row[0] for row in rows)]
+    absent = [name for name in printed.PRINTED if name not in (row[0] for row in rows)]
     caption = f"Rows / attributes / classes; our attributes leave out the class. {_OUR_READING}"
     caption += f" Not in this run: {listing(absent)}." if absent else ""
     header = ["Data set", "Group", "Thesis", "Ours", "Preparation"]
@@ -55,8 +55,9 @@ def datasets(analysis: Analysis) -> list[Element]:
 
 def _ranking(analysis: Analysis, group: str) -> str:
     members = [problem for problem in analysis.run.problems if problem.dataset_group == group]
-    net = thesis.mcnemar_ranking(analysis, members)
-    return ", ".join(f"{name.removesuffix(' tuned')} ({value:+d})" for name, value in net.items())
+    net = printed.mcnemar_ranking(analysis, members)
+    plain = dict(zip(analysis.run.classifiers, printed.CLASSIFIERS, strict=True))
+    return ", ".join(f"{plain[name]} ({value:+d})" for name, value in net.items())
 
 
 def _groups(analysis: Analysis) -> list[str]:
@@ -70,23 +71,25 @@ def rankings(analysis: Analysis) -> list[Element]:
 
 
 def agreement(analysis: Analysis) -> list[Element]:
-    metrics = thesis.CHECKED_AGAINST
-    rows = [[r["dataset"], *(fixed(r[m], 2) for m in metrics)] for r in thesis.agreement(analysis)]
+    metrics = printed.CHECKED_AGAINST
+    rows = [
+        [r.dataset, *(fixed(r.metrics[m], 2) for m in metrics)] for r in printed.agreement(analysis)
+    ]
     caption = "Spearman's ρ between the McNemar ranking and each metric's: 1 is the same order."
     header = ["Data set", *(METRICS[metric].title() for metric in metrics)]
     return [Heading("Agreement of the rankings"), Table(header, rows, caption)]
 
 
-def printed(analysis: Analysis) -> list[Element]:
+def z_scores(analysis: Analysis) -> list[Element]:
     columns: dict[str, list[str]] = {}
     pairs: dict[str, None] = {}
-    for r in thesis.printed_beside_ours(analysis):
-        pairs[f"{r['a']} and {r['b']}"] = None
-        theirs = fixed(r["printed_z"], 2) + "!" * r["impossible"]
-        columns.setdefault(r["dataset"], []).append(f"{theirs} / {fixed(r['z'], 2):>5}")
+    for r in printed.printed_beside_ours(analysis):
+        pairs[f"{r.a} and {r.b}"] = None
+        theirs = fixed(r.printed_z, 2) + ("!" if r.impossible else "")
+        columns.setdefault(r.dataset, []).append(f"{theirs} / {fixed(r.z, 2):>5}")
     elements: list[Element] = [Heading("Printed z / our z")]
     for group in _groups(analysis):
-        names = [name for name in columns if thesis.PRINTED[name][0] == group]
+        names = [name for name in columns if printed.PRINTED[name].group == group]
         rows = [list(row) for row in zip(pairs, *(columns[name] for name in names), strict=True)]
         elements.append(Table(["Pair", *names], rows))
     limit = (
@@ -98,9 +101,7 @@ def printed(analysis: Analysis) -> list[Element]:
 
 def claims(analysis: Analysis) -> list[Element]:
     found = [
-        Paragraph(
-            f"Claim {r['number']}, {r['verdict'].upper()}: {r['claim']} Here {r['evidence']}."
-        )
+        Paragraph(f"Claim {r.number}, {r.verdict.upper()}: {r.claim} Here {r.evidence}.")
         for r in judged.judge(analysis)
     ]
     rules = f"Rules, with α = {analysis.options.alpha:g}: {judged.RULES} {_OUR_READING}"
@@ -109,21 +110,21 @@ def claims(analysis: Analysis) -> list[Element]:
 
 def tuning(analysis: Analysis) -> list[Element]:
     """Accuracy and ranking before and after tuning, if the run has tuned classifiers."""
-    if thesis.TUNED[0] not in analysis.run.classifiers:
+    if printed.TUNED[0] not in analysis.run.classifiers:
         return []
-    plain, tuned = thesis.untuned(analysis), analysis.among(thesis.TUNED)
+    plain, tuned = printed.untuned(analysis), analysis.among(printed.TUNED)
     rows = []
     for problem in analysis.run.problems:
         accuracy = {
             n: percent(analysis.comparable(c, "accuracy")) for n, c in problem.evaluations.items()
         }
-        both = zip(thesis.CLASSIFIERS, thesis.TUNED, strict=True)
+        both = zip(printed.CLASSIFIERS, printed.TUNED, strict=True)
         rows.append(
             [problem.name, *(" → ".join(accuracy.get(n, "?") for n in pair) for pair in both)]
         )
     elements: list[Element] = [
         Heading("Does tuning change the ranking?"),
-        Table(["Data set", *thesis.CLASSIFIERS], rows, "Accuracy with defaults → tuned."),
+        Table(["Data set", *printed.CLASSIFIERS], rows, "Accuracy with defaults → tuned."),
     ]
     for group in _groups(analysis):
         before, after = (_places(each, group) for each in (plain, tuned))
@@ -134,13 +135,15 @@ def tuning(analysis: Analysis) -> list[Element]:
             )
         )
     options = {c.classifier: c.model.options for _, c in tuned.run.evaluations()}
-    grids = [[name, options[name].partition(" -- ")[0]] for name in thesis.TUNED if name in options]
+    grids = [
+        [name, options[name].partition(" -- ")[0]] for name in printed.TUNED if name in options
+    ]
     caption = "Each training fold is tuned by itself; the test fold is never seen."
     return [*elements, Table(["Classifier", "Grid"], grids, caption, slice(0))]
 
 
 def _places(analysis: Analysis, group: str) -> list[int]:
-    net = thesis.mcnemar_ranking(
+    net = printed.mcnemar_ranking(
         analysis, [p for p in analysis.run.problems if p.dataset_group == group]
     )
     return [sum(other > net[name] for other in net.values()) for name in analysis.run.classifiers]

@@ -5,11 +5,12 @@ undecided. Like the thesis, the rules test each pair by itself, with no adjustme
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from weka_metrics import thesis
+from weka_bridge.api.thesis import printed
 from weka_metrics.inference import pairs
-from weka_metrics.run import Record
+from weka_metrics.inference.pairs import McNemarRow
 from weka_metrics.scores.analysis import Analysis
 
 RULES = (
@@ -29,29 +30,40 @@ class Part(NamedTuple):
     evidence: str
 
 
-def judge(analysis: Analysis) -> list[Record]:
+@dataclass(frozen=True)
+class ClaimRow:
+    number: int
+    claim: str
+    verdict: str
+    evidence: str
+
+
+def judge(analysis: Analysis) -> Iterator[ClaimRow]:
     """Each claim with its verdict and the evidence for it."""
-    records = []
-    for number, (claim, parts) in enumerate(_claims(_Evidence(thesis.untuned(analysis))), 1):
-        outcomes = {part.holds for part in parts}
-        verdict = (
-            "does not hold" if False in outcomes else "undecided" if None in outcomes else "holds"
-        )
+    for number, (claim, parts) in enumerate(_claims(_Evidence(printed.untuned(analysis))), 1):
+        outcomes, verdict = {part.holds for part in parts}, "holds"
+        if False in outcomes:
+            verdict = "does not hold"
+        elif None in outcomes:
+            verdict = "undecided"
         evidence = "; ".join(dict.fromkeys(part.evidence for part in parts))
-        records.append({"number": number, "claim": claim, "verdict": verdict, "evidence": evidence})
-    return records
+        yield ClaimRow(number, claim, verdict, evidence)
+
+
+def _decided(*, holds: bool, fails: bool) -> bool | None:
+    return holds if holds or fails else None
 
 
 def _claims(run: "_Evidence") -> Iterator[tuple[str, list[Part]]]:
     yield (
         "IBk does best on both groups; on the nominal group it beats J48 and NaiveBayes at "
         "over 99.5%.",
-        [run.ranks("IBk", group, {1}) for group in thesis.GROUPS]
+        [run.ranks("IBk", group, {1}) for group in printed.GROUPS]
         + [run.dominates("IBk", rival, "nominal") for rival in ("J48", "NaiveBayes")],
     )
     yield (
         "JRip ranks lowest in both groups, but beats J48 on Zoo, not significantly.",
-        [run.ranks("JRip", group, {5}) for group in thesis.GROUPS]
+        [run.ranks("JRip", group, {5}) for group in printed.GROUPS]
         + [run.beats("JRip", "J48", "zoo", significantly=False)],
     )
     yield (
@@ -61,7 +73,7 @@ def _claims(run: "_Evidence") -> Iterator[tuple[str, list[Part]]]:
     yield (
         "On Zoo, NaiveBayes beats J48, and IBk differs significantly from none of the others.",
         [run.beats("NaiveBayes", "J48", "zoo")]
-        + [run.alike("IBk", other, "zoo") for other in thesis.CLASSIFIERS if other != "IBk"],
+        + [run.alike("IBk", other, "zoo") for other in printed.CLASSIFIERS if other != "IBk"],
     )
     yield (
         "J48 beats NaiveBayes on Abscisic Acid and Ecoli.",
@@ -86,7 +98,7 @@ class _Evidence:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
         self._pairs = {
-            (problem.name, frozenset((r["a"], r["b"]))): r
+            (problem.name, frozenset((r.a, r.b))): r
             for problem in analysis.run.problems
             for r in pairs.mcnemar(analysis, problem)
         }
@@ -94,7 +106,7 @@ class _Evidence:
     def beats(self, a: str, b: str, dataset: str, *, significantly: bool | None = None) -> Part:
         if not (pair := self._pairs.get((dataset, frozenset((a, b))))):
             return Part(None, f"{dataset} was not run")
-        ahead, clear = pair["better"] == a, pair["p_exact"] <= self._analysis.options.alpha
+        ahead, clear = pair.better == a, pair.p_exact <= self._analysis.options.alpha
         if significantly is None:
             return Part(ahead if clear else None, _told(pair))
         return Part(ahead and clear == significantly, _told(pair))
@@ -102,37 +114,36 @@ class _Evidence:
     def alike(self, a: str, b: str, dataset: str) -> Part:
         if not (pair := self._pairs.get((dataset, frozenset((a, b))))):
             return Part(None, f"{dataset} was not run")
-        return Part(pair["p_exact"] > self._analysis.options.alpha, _told(pair))
+        return Part(pair.p_exact > self._analysis.options.alpha, _told(pair))
 
     def dominates(self, a: str, b: str, group: str) -> Part:
         found = [self._pairs.get((name, frozenset((a, b)))) for name in _members(group)]
-        wins = [p["better"] == a and p["confidence_one_tailed"] > 0.995 for p in found if p]
-        holds = False if not all(wins) else True if all(found) else None
+        wins = [p.better == a and p.confidence_one_tailed > 0.995 for p in found if p]
+        holds = _decided(holds=all(wins) and all(found), fails=not all(wins))
         return Part(holds, f"{a} beats {b} at 99.5% on {sum(wins)} of {len(wins)} {group} sets run")
 
     def ranks(self, name: str, scope: str, places: set[int]) -> Part:
-        if (problems := thesis.complete(self._analysis, _members(scope))) is None:
+        if (problems := printed.complete(self._analysis, _members(scope))) is None:
             return Part(None, f"{scope} was not run in full")
-        net = thesis.mcnemar_ranking(self._analysis, problems)
+        net = printed.mcnemar_ranking(self._analysis, problems)
         first = 1 + sum(other > net[name] for other in net.values())
         shared = {*range(first, 1 + sum(other >= net[name] for other in net.values()))}
-        holds = True if shared <= places else None if shared & places else False
-        return Part(
-            holds, f"{name} is number {first}{' (tied)' * (len(shared) > 1)} of 5 on {scope}"
-        )
+        holds = _decided(holds=shared <= places, fails=shared.isdisjoint(places))
+        tied = " (tied)" if len(shared) > 1 else ""
+        return Part(holds, f"{name} is number {first}{tied} of 5 on {scope}")
 
     def agrees(self, metric: str) -> Part:
-        found = [record[metric] >= 0.5 for record in thesis.agreement(self._analysis)]
-        half = len(thesis.PRINTED) / 2
-        holds = True if sum(found) > half else False if found.count(False) > half else None
+        found = [row.metrics[metric] >= 0.5 for row in printed.agreement(self._analysis)]
+        half = len(printed.PRINTED) / 2
+        holds = _decided(holds=sum(found) > half, fails=found.count(False) > half)
         return Part(holds, f"ρ ≥ 0.5 with {metric} on {sum(found)} of {len(found)} sets")
 
 
 def _members(scope: str) -> list[str]:
-    return [name for name, (group, _, _) in thesis.PRINTED.items() if scope in (name, group)]
+    return [name for name, each in printed.PRINTED.items() if scope in (name, each.group)]
 
 
-def _told(pair: Record) -> str:
-    loser = pair["a"] if pair["better"] == pair["b"] else pair["b"]
-    lead = f"{pair['better']} leads {loser}" if pair["better"] else f"{pair['a']} ties {pair['b']}"
-    return f"{lead} on {pair['dataset']} (p = {pair['p_exact']:.2g})"
+def _told(pair: McNemarRow) -> str:
+    loser = pair.a if pair.better == pair.b else pair.b
+    lead = f"{pair.better} leads {loser}" if pair.better else f"{pair.a} ties {pair.b}"
+    return f"{lead} on {pair.dataset} (p = {pair.p_exact:.2g})"

@@ -2,36 +2,33 @@
 
 import platform
 from collections.abc import Callable
+from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Literal
 
 from weka_bridge import __version__
 from weka_bridge.jvm.setup import Setup, weka_jars
 from weka_bridge.storage import cache
 from weka_bridge.storage.files import write
 from weka_metrics.errors import WekaBridgeError
-from weka_metrics.run import Record
 
-_LIBRARIES = {
-    name: name
-    for name in (
-        "numpy",
-        "scipy",
-        "pandas",
-        "matplotlib",
-        "plotly",
-        "jinja2",
-        "pooch",
-        "tqdm",
-        "chardet",
-        "clevercsv",
-        "pyarrow",
-    )
-} | {"jpype": "jpype1", "python_calamine": "python-calamine"}
+_LIBRARIES = (
+    *("numpy", "scipy", "pandas", "matplotlib", "jinja2", "requests", "tqdm", "pyarrow"),
+    *("jpype", "python_calamine"),
+)
+_DISTRIBUTIONS = {"jpype": "jpype1"}
 
 
-def checks() -> list[Record]:
+@dataclass(frozen=True)
+class Check:
+    part: str
+    ok: Literal["yes", "NO"]
+    detail: str
+
+
+def checks() -> list[Check]:
     """Each part, whether it works, and what was found or what to do."""
     parts: dict[str, Callable[[], str]] = {
         "weka-bridge": lambda: f"{__version__} on Python {platform.python_version()}",
@@ -44,22 +41,22 @@ def checks() -> list[Record]:
             "installed" if find_spec("distributed") else "optional: pip install distributed"
         ),
     }
-    records = []
+    found = []
     for part, check in parts.items():
         try:
-            records.append({"part": part, "ok": True, "detail": check()})
+            found.append(Check(part, "yes", check()))
         except (WekaBridgeError, ImportError, OSError) as error:
-            records.append({"part": part, "ok": False, "detail": str(error)})
-    return records
+            found.append(Check(part, "NO", str(error)))
+    return found
 
 
 def _libraries() -> str:
-    for module, distribution in _LIBRARIES.items():
+    for module in _LIBRARIES:
         try:
             import_module(module)
         except ImportError as error:
             raise WekaBridgeError(
-                f"{error}. Run: pip install --force-reinstall {distribution}"
+                f"{error}. Run: pip install --force-reinstall {_DISTRIBUTIONS.get(module, module)}"
             ) from None
     return "all import"
 

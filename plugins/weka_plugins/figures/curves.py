@@ -1,0 +1,114 @@
+"""Threshold curves and robustness curves."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from weka_metrics.arrays import ratio
+from weka_metrics.errors import InputError
+from weka_metrics.run import Problem
+from weka_metrics.scores.analysis import Analysis
+from weka_metrics.scores.registry import METRICS
+from weka_metrics.scores.statistics import Scores
+from weka_plugins.figures.canvas import canvas
+from weka_plugins.formats.elements import capitalised, fixed
+from weka_plugins.formats.escaping import for_matplotlib
+from weka_plugins.tables.profiles import ProfileRow, panels
+from weka_plugins.triangle.colouring import FAINT, MUTED, marks
+
+_DASHES = ("-", "--", "-.", ":")
+
+
+def threshold_curves(analysis: Analysis, problem: Problem, *, roc: bool) -> Figure:
+    """ROC or precision-recall curves of the positive class, or else of the first that has rows."""
+    scored = {
+        name: Scores(evaluation.repeats[0].labelled())
+        for name, evaluation in problem.evaluations.items()
+    }
+    scored = {n: s for n, s in scored.items() if s.predictions.probabilities is not None}
+    present = [
+        problem.labels[i]
+        for s in list(scored.values())[:1]
+        for i in np.unique(s.predictions.actual)
+    ]
+    label = analysis.options_on(problem).positive or next(iter(present), "")
+    if label not in present:
+        raise InputError(f"Curves need probabilities, and rows of the class, on {problem.name}.")
+    flaws = {name: analysis.curve_flaw(problem.evaluations[name]) for name in scored}
+    mark_of = {
+        name: ", distorted by pooling" if flaws[name] == "artefact" else "" for name in flaws
+    }
+    figure, axes = canvas(5, 4.8)
+    figure.set_layout_engine("none")
+    for index, (name, mark) in enumerate(marks(scored).items()):
+        curve = scored[name].curve(problem.labels.index(label))
+        if roc:
+            x, y, area = [0, *curve.false_positive_rate], [0, *curve.recall], curve.roc_area
+        else:
+            x, y, area = [0, *curve.recall], [curve.precision[0], *curve.precision], curve.prc_area
+        axes.plot(
+            x,
+            y,
+            _DASHES[index % len(_DASHES)],
+            color=mark.colour,
+            linewidth=1.6,
+            drawstyle="default" if roc else "steps-pre",
+            label=f"{for_matplotlib(name)} ({fixed(float(area), 3)}{mark_of[name]})",
+        )
+    chance = (
+        [0, 1]
+        if roc
+        else [float(ratio(curve.positives.sum(), (curve.positives + curve.negatives).sum()))] * 2
+    )
+    axes.plot([0, 1], chance, color=MUTED, linewidth=0.7, label="Chance")
+    titles = ("False positive rate", "True positive rate") if roc else ("Recall", "Precision")
+    axes.set(
+        xlim=(-0.01, 1.01), ylim=(-0.01, 1.01), xlabel=titles[0], ylabel=titles[1], aspect="equal"
+    )
+    title = f"{for_matplotlib(problem.name)}, class {for_matplotlib(label)}"
+    axes.set_title(title)
+    tidy_axes(axes)
+    axes.legend(
+        title="Classifier (area)",
+        frameon=False,
+        fontsize=9,
+        loc="upper left",
+        bbox_to_anchor=(1.02, 1),
+        alignment="left",
+    )
+    return figure
+
+
+def tidy_axes(axes: Axes) -> None:
+    axes.grid(color=FAINT, linewidth=0.7)
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def profile(rows: Sequence[ProfileRow], analysis: Analysis) -> Figure:
+    """Two lines of three panels."""
+    figure, first = canvas(13.5, 6.8)
+    first.remove()
+    figure.set_layout_engine("constrained", hspace=0.08, wspace=0.04)
+    styles, positive, handles = marks(row.classifier for row in rows), analysis.options.positive, {}
+    for index, panel in enumerate(panels(analysis.metric), 1):
+        axes = figure.add_subplot(2, 3, index)
+        for name, mark in styles.items():
+            own = [row for row in rows if (row.classifier, row.stress) == (name, panel.stress)]
+            [handles[name]] = axes.plot(
+                [row.n_train if panel.by_rows else row.level for row in own],
+                np.array([*map(panel.value, own)], float),
+                marker=mark.matplotlib_shape,
+                color=mark.colour,
+                markersize=5,
+            )
+        shows = "CPU seconds"
+        if panel.metric:
+            shows = capitalised(METRICS[panel.metric].phrase(positive and for_matplotlib(positive)))
+        axes.set(title=panel.title, xlabel=panel.meaning, ylabel=shows)
+        tidy_axes(axes)
+    figure.legend(
+        handles.values(), map(for_matplotlib, handles), loc="outside right upper", frameon=False
+    )
+    return figure

@@ -1,0 +1,75 @@
+"""What the reports of a run hold, and their text in each format."""
+
+from collections.abc import Mapping, Sequence
+
+from weka_metrics.errors import InputError, choose
+from weka_metrics.inference import cautions
+from weka_metrics.scores.analysis import Analysis
+from weka_plugins.formats import rendering
+from weka_plugins.formats.data_formats import as_csv, as_json, by_column, csv_lines
+from weka_plugins.formats.elements import Element
+from weka_plugins.tables import comparison, differences, sweep
+from weka_plugins.tables.views import VIEWS, View, sections
+
+
+class Presentation:
+    """That of any run. A built-in study adds tables and a summary of its own in a subclass."""
+
+    views: Mapping[str, View] = VIEWS
+    in_json: Sequence[str] = (
+        *("datasets", "scores", "mcnemar", "cochran", "verdicts"),
+        *("ranks", "friedman", "posthoc"),
+    )
+
+    def summary(self, analysis: Analysis) -> list[Element]:
+        """What is shown when no table is named."""
+        each = sections(comparison.scores, comparison.z_matrix, differences.answer)
+        return each(analysis) + sweep.overview(analysis)
+
+    def overview(self, analysis: Analysis) -> list[Element]:
+        """What the page shows of all data sets together."""
+        return sweep.overview(analysis)
+
+    def tested(self, analysis: Analysis) -> Analysis:
+        """The analysis of those classifiers that the page tests against each other."""
+        return analysis
+
+    def view(self, name: str) -> View:
+        return self.views[choose(name, self.views, "table")]
+
+    def check_request(self, format: str, tables: Sequence[str]) -> None:
+        """Refuse a format or a table that cannot be given, before any work is done for it."""
+        for name in tables:
+            self.view(name)
+        if rendering.known_format(format) == "csv" and len(tables) > 1:
+            raise InputError(
+                "A CSV file holds one table. Name only one, or choose the format json."
+            )
+
+    def render(self, analysis: Analysis, format: str, tables: Sequence[str]) -> str:
+        """The named tables, or the summary. For CSV the summary is the scores."""
+        self.check_request(format, tables)
+        format, names = rendering.known_format(format), [name.strip().lower() for name in tables]
+        if format == "csv":
+            view = self.view(names[0] if names else "scores")
+            return as_csv(view.by_column(analysis)) or csv_lines([view.columns])
+        if format == "json":
+            return as_json(self._document(analysis, names)) + "\n"
+        if not names:
+            return rendering.as_prose(format, self.summary(analysis))
+        makers = dict.fromkeys(self.view(name).elements for name in names)
+        return rendering.as_prose(format, [each for make in makers for each in make(analysis)])
+
+    def _document(self, analysis: Analysis, extra: list[str]) -> dict[str, object]:
+        run, names = analysis.run, dict.fromkeys([*self.in_json, *extra])
+        models = {each.classifier: each.model for _, each in run.evaluations()}
+        return {
+            **{name: self.view(name).by_column(analysis) for name in names},
+            "classifiers": [
+                {"classifier": name, "scheme": model.scheme, "options": model.options}
+                for name, model in models.items()
+            ],
+            "notes": cautions.notes(analysis),
+            "failures": [*map(by_column, run.failures)],
+            "versions": run.provenance.versions,
+        }

@@ -1,0 +1,85 @@
+"""An Entropy Triangle to show or save, and the saving of any figure."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from weka_bridge.options import Pathish
+from weka_bridge.storage import outputs
+from weka_bridge.storage.files import write
+from weka_metrics.errors import InputError, choose
+from weka_plugins.triangle import colouring, graph_files, points
+from weka_plugins.triangle.points import Point
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_IMAGE_FORMATS = ("png", "svg", "pdf")
+FORMATS = (*_IMAGE_FORMATS, "html", "arff", "csv", "json")
+
+
+@dataclass(frozen=True, repr=False)
+class Graph:
+    """An Entropy Triangle's points, and how to draw them. A notebook shows it interactively."""
+
+    points: list[Point]
+    colour: str | None = None
+    split: bool = False
+    baseline: bool = True
+    inputs: frozenset[Path] = frozenset()
+
+    @classmethod
+    def of(cls, found: Iterable[Point], colour: str | None = None) -> Graph:
+        """Each point once. A colouring that they have no values for is refused."""
+        merged = points.merged(found)
+        colouring.chosen(merged, colour)
+        return cls(merged, colour)
+
+    def figure(self) -> Figure:
+        """The triangle as a matplotlib figure."""
+        from weka_plugins.figures.triangle import triangle as draw
+
+        return draw(self.points, colour=self.colour, split=self.split, baseline=self.baseline)
+
+    def html(self) -> str:
+        """The interactive triangle as a page that works offline."""
+        from weka_plugins.page.triangle import triangle_page
+
+        return triangle_page(
+            self.points, colour=self.colour, split=self.split, baseline=self.baseline
+        )
+
+    def save(self, path: Pathish) -> None:
+        """Write a figure (.png, .svg, .pdf), a page (.html) or the points (.arff, .csv, .json)."""
+        format = choose(Path(path).suffix[1:], FORMATS, "file extension for a triangle named")
+        outputs.check(Path(path), self.inputs)
+        if format == "html":
+            write(path, self.html())
+        elif format in ("arff", "csv", "json"):
+            write(path, str(graph_files.exports(self.points)[format]))
+        else:
+            save_figure(self.figure(), path)
+
+    def __repr__(self) -> str:
+        return f"<Entropy Triangle of {len(self.points)} points>"
+
+    def _repr_html_(self) -> str:
+        from weka_plugins.page.templating import framed
+
+        return framed(self.html())
+
+
+def save_figure(figure: Figure, path: Pathish) -> None:
+    """Write a figure in the format of its file's extension."""
+    from weka_plugins.figures.canvas import image
+
+    write(path, image(figure, image_format(path)))
+
+
+def image_format(path: Pathish) -> str:
+    if (format := Path(path).suffix[1:].lower()) not in _IMAGE_FORMATS:
+        raise InputError(f"A figure cannot be saved as '{format}'. Use .png, .svg or .pdf.")
+    return format
