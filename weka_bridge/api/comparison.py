@@ -11,8 +11,8 @@ from weka_bridge.engine.running import Sweep, log
 from weka_bridge.jvm.messages import Spec
 from weka_bridge.jvm.session import Session
 from weka_bridge.options import DEFAULT_CLASSIFIERS, Execution, Preparation, Protocol
+from weka_bridge.resampling.inputs import Input, build_trials
 from weka_bridge.resampling.protocols import is_seeded, way_of
-from weka_bridge.resampling.trials import Input, build_trials
 from weka_bridge.results.result import Result
 from weka_bridge.storage.outputs import recording_inputs
 from weka_metrics.declaring import check_names, chosen, names_of, pick, several
@@ -46,7 +46,7 @@ def compare(data: Any, classifiers: Any = None, **options: Any) -> Result:
     with recording_inputs() as files:
         session = Session(pick(Execution, options))
         inputs = [
-            Input(source, preparation, protocol, name and str(name))
+            Input(source.given, preparation, protocol, name and str(name), suite_note=source.note)
             for name, given in named
             for source in locating.expand(given, session)
         ]
@@ -98,6 +98,7 @@ def prepare_sweep(
             raise
 
     sweep = Sweep(session, {name: spec(line) for name, line in lines.items()})
+    sweep.notes += dict.fromkeys(filter(None, (given.suite_note for given in inputs)))
     for given in inputs:
         try:
             shared = sum(other.preparation is given.preparation for other in inputs) > 1

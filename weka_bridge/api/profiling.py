@@ -15,7 +15,8 @@ from weka_bridge.engine.running import Sweep
 from weka_bridge.jvm.session import Session
 from weka_bridge.options import Execution, Preparation, ProfileProtocol, Protocol
 from weka_bridge.resampling import stress
-from weka_bridge.resampling.trials import Input, Trial, build_trials
+from weka_bridge.resampling.inputs import Input, build_trials
+from weka_bridge.resampling.trials import Trial
 from weka_bridge.results.result import Result
 from weka_metrics.declaring import above_zero, check_names, listed, names_of, pick
 from weka_metrics.errors import InputError
@@ -85,7 +86,8 @@ def profile(
     steps[stress.training_size] = [share for share in _shares(sizes, "sizes") if share < 1]
     sweep = Sweep(session, {n: session.spec(line) for n, line in named_specs(classifiers).items()})
     given = (
-        Input(each, pick(Preparation, options), protocol) for each in locating.expand(data, session)
+        Input(each.given, pick(Preparation, options), protocol)
+        for each in locating.expand(data, session)
     )
     trials = list(islice((trial for each in given for trial in build_trials(each, session)), 2))
     if len(trials) != 1:

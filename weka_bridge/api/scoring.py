@@ -75,16 +75,18 @@ class _Reader:
             return self._from_file(Path(source).expanduser())
         if matrices.is_matrix(source):
             return [matrices.from_object(source)]
-        if not hasattr(source, "columns"):
+        import pandas as pd
+
+        if not isinstance(source, pd.DataFrame):
             raise InputError(
                 "Give columns of predictions together, as a DataFrame with the true class."
             )
-        from weka_bridge.data.reading.objects import read_object
+        from weka_bridge.data.reading.objects import read_frame
 
         if source.index.is_unique and source.index.nlevels == 1:
             # The index tells which rows these are, as it does once pandas has saved it.
             source = source.rename_axis("").reset_index()
-        return self._from_table(read_object(source))
+        return self._from_table(read_frame(source, "the DataFrame"))
 
     def _from_run(self, run: Run) -> Iterator[Submission]:
         self.runs.append(run)
@@ -111,8 +113,7 @@ class _Reader:
             ):
                 return [submission]
             raw = unguarded(read_delimited(text, where, self.preparation))
-            raw.name = name
-            return self._from_table(raw)
+            return self._from_table(replace(raw, name=name))
         raw = read_file(path, self.preparation, Session())
         self.useful.update(raw.layout_options)
         corner = (map(spelled, c.cells[: len(raw.columns) + 1].tolist()) for c in raw.columns)

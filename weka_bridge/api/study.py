@@ -16,8 +16,8 @@ from weka_bridge.engine.running import Sweep, log
 from weka_bridge.jvm import packages
 from weka_bridge.jvm.session import Session
 from weka_bridge.options import DEFAULT_CLASSIFIERS, Execution, Pathish, Preparation, Protocol
+from weka_bridge.resampling.inputs import Input
 from weka_bridge.resampling.protocols import on_top_of, way_of
-from weka_bridge.resampling.trials import Input
 from weka_bridge.results.result import Result
 from weka_bridge.storage import outputs
 from weka_bridge.storage.cache import Json
@@ -162,7 +162,10 @@ def _inputs(
         str(entry.get("about", "")),
         None if "positive" in overrides else pick(AnalysisOptions, entry).positive,
     )
-    return (replace(template, source=each) for each in locating.expand(entry["source"], session))
+    return (
+        replace(template, source=each.given, suite_note=each.note)
+        for each in locating.expand(entry["source"], session)
+    )
 
 
 def _only(inputs: list[Input], wanted: list[str]) -> list[Input]:

@@ -70,7 +70,7 @@ def datasets(format: str, fetch: list[str] | None = None, refresh: bool = False)
         return 0
     session, fetched, status = Session(), [], 0
     wanted = [f"uci:{name}" if name in catalogue() else name for name in fetch] or list(named)
-    for source in locating.expand(wanted, session, fresh=refresh):
+    for source, _ in locating.expand(wanted, session, fresh=refresh):
         try:
             rows = len(locating.read(source, Preparation(), session, fresh=refresh))
         except Unavailable as error:

@@ -11,15 +11,17 @@ import numpy as np
 
 from weka_bridge.compat import saved_models, weka_flags
 from weka_bridge.compat.weka_flags import Output
-from weka_bridge.data.dataset import Dataset
+from weka_bridge.data.dataset import Relation
 from weka_bridge.data.raw import RawData
+from weka_bridge.data.reading.costs import read_cost
 from weka_bridge.engine.running import Sweep, log
 from weka_bridge.jvm.messages import WekaError
 from weka_bridge.jvm.session import Session
 from weka_bridge.options import Execution, Preparation, Protocol
+from weka_bridge.resampling.inputs import Input, build_trials
 from weka_bridge.resampling.protocols import fixed
 from weka_bridge.resampling.splits import Split
-from weka_bridge.resampling.trials import Input, Trial, build_trials, read_cost
+from weka_bridge.resampling.trials import Trial
 from weka_bridge.storage import outputs
 from weka_metrics.declaring import check_names, names_of, pick
 from weka_metrics.errors import InputError
@@ -104,7 +106,7 @@ def _train(
         protocol = pick(Protocol, asked | {"seed": flags.get("s"), "cost": flags.get("m")})
         [trial] = build_trials(Input(flags["t"], preparation, protocol), session)
     if output and output.attributes:
-        _columns(trial.data, output.attributes)
+        _columns(trial.data.header(), output.attributes)
     shown = [kind] if output else [*dict.fromkeys([TRAINING, kind])]["v" in flags :]
     trials = {kind: trial} if kind != TRAINING else {}
     everything = np.arange(trial.trained)
@@ -178,7 +180,8 @@ def _predictions(
     title = f"\n\n=== Predictions {'under' if part == FOLDS else 'on'} {part} ===\n\n"
     if output.attributes is None:
         return title + predictions_text(evaluation.repeats[0], output.layout)
-    columns, data = _columns(trial.data, output.attributes), trial.data
+    data = trial.data.relation()
+    columns = _columns(data, output.attributes)
     tested = np.concatenate(
         [split.test for splits in trial.resampling.repeats() for split in splits]
     )
@@ -186,12 +189,12 @@ def _predictions(
     return title + predictions_text(evaluation.repeats[0], output.layout, values)
 
 
-def _columns(data: Dataset, wanted: str) -> list[int]:
+def _columns(data: Relation, wanted: str) -> list[int]:
     names = RawData.of("The data", data).select([_by_position(wanted)])
     return [i for i, a in enumerate(data.attributes) if a.name in names and i != data.class_index]
 
 
-def _as_weka_prints(data: Dataset, column: int, rows: Any, session: Session) -> list[str]:
+def _as_weka_prints(data: Relation, column: int, rows: Any, session: Session) -> list[str]:
     attribute, values = data.attributes[column], data.values[rows, column].tolist()
     known = [value for value in dict.fromkeys(values) if not math.isnan(value)]
     if attribute.kind == "numeric":

@@ -9,8 +9,9 @@ import numpy as np
 
 from weka_bridge.data.dataset import Dataset, Kind
 from weka_bridge.data.preparing.matching import match
-from weka_bridge.data.preparing.prepare import Prepared
+from weka_bridge.data.reading.costs import read_cost
 from weka_bridge.data.reading.text import read_bytes
+from weka_bridge.data.schema import Schema
 from weka_bridge.data.sources import locating
 from weka_bridge.engine.collecting import predictions
 from weka_bridge.engine.running import announce
@@ -20,7 +21,7 @@ from weka_bridge.jvm.session import Session
 from weka_bridge.options import Preparation
 from weka_bridge.resampling.protocols import fixed
 from weka_bridge.resampling.splits import Split
-from weka_bridge.resampling.trials import Trial, read_cost
+from weka_bridge.resampling.trials import Trial
 from weka_bridge.storage.files import write
 from weka_metrics.arrays import Ints
 from weka_metrics.errors import InputError
@@ -49,18 +50,17 @@ def apply(
     spec = session.spec(scheme or [name])
     if spec.scheme != name:
         raise InputError(f"{file} holds a model of {name}, not of {spec.scheme}.")
-    if header.target.kind != "nominal":
+    schema = Schema.of_header(header, preparation)
+    if schema.target.kind != "nominal":
         raise InputError(f"{file} predicts a number, and this is a classification tool.")
-    names = [attribute.name for attribute in header.attributes]
-    unnamed = all(each.startswith("column ") for each in names)
     raw = locating.read(test, preparation, session)
     forced: dict[str, Kind] = dict.fromkeys(raw.select(preparation.numeric), "numeric")
-    trained = Prepared(header, np.arange(0), [], preparation, names, not unnamed, forced=forced)
-    joined = match(trained, raw)
+    joined = match(replace(schema, forced=forced), raw)
+    joined = replace(joined, data=replace(joined.data, name=header.name, sparse=header.sparse))
     rows = np.arange(len(joined.data))
     split, reading = (
         Split.of(rows[:0], rows),
-        f"{len(rows)} rows for the class '{header.target.name}'",
+        f"{len(rows)} rows for the class '{schema.target.name}'",
     )
     resampling = fixed("test_set", "rows", "a saved model", [[split]])
     trial = Trial(

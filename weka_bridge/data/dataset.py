@@ -1,14 +1,17 @@
-"""Data as Weka holds it: declared attributes and a matrix of doubles."""
+"""Typed data. A value is a number, a label's index, or a date in milliseconds; NaN if missing."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 
 from weka_metrics.arrays import Floats, Ints
 from weka_metrics.predictions import UNKNOWN
+
+_VALUES_AT_ONCE = 100_000
 
 Kind = Literal["numeric", "nominal", "string", "date", "relational"]
 
@@ -26,33 +29,79 @@ class Attribute:
 
 
 @dataclass(frozen=True, eq=False)
-class Dataset:
-    """A value is a number, a label's index, or a date in milliseconds; NaN if missing."""
+class Relation:
+    """Data as Weka holds it, where the class is one of the columns, or is not chosen yet."""
 
     attributes: tuple[Attribute, ...]
     values: Floats
     weights: Floats
     class_index: int = -1
-    relation: str = "data"
+    name: str = "data"
+    sparse: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """What a learner learns from: attributes, and apart from them the target."""
+
+    attributes: tuple[Attribute, ...]
+    values: Floats
+    """Rows by attributes."""
+    target: Attribute
+    target_values: Floats
+    target_position: int
+    """Among the attributes. Weka's options count columns, so the target goes back there."""
+    weights: Floats
+    name: str = "data"
     sparse: bool = False
 
     def __len__(self) -> int:
         return len(self.values)
 
-    @property
-    def target(self) -> Attribute:
-        return self.attributes[self.class_index]
-
     @cached_property
     def classes(self) -> Ints:
         """Each row's class index, or UNKNOWN."""
-        return np.nan_to_num(self.values[:, self.class_index], nan=UNKNOWN).astype(np.int32)
+        return np.nan_to_num(self.target_values, nan=UNKNOWN).astype(np.int32)
+
+    def select(self, rows: Ints | slice) -> Self:
+        return replace(
+            self,
+            values=self.values[rows],
+            target_values=self.target_values[rows],
+            weights=self.weights[rows],
+        )
+
+    def joined(self, more: "Dataset") -> Self:
+        """With more rows, whose string attributes may have further values."""
+        return replace(
+            self,
+            attributes=more.attributes,
+            values=np.concatenate([self.values, more.values]),
+            target_values=np.concatenate([self.target_values, more.target_values]),
+            weights=np.concatenate([self.weights, more.weights]),
+        )
+
+    def relation(self) -> Relation:
+        place = self.target_position
+        attributes = (*self.attributes[:place], self.target, *self.attributes[place:])
+        values = np.insert(self.values, place, self.target_values, axis=1)
+        return Relation(attributes, values, self.weights, place, self.name, self.sparse)
+
+    def in_parts(self) -> Iterator[Relation]:
+        """The relation, a few rows at a time, so that the data is never in memory twice."""
+        step = max(_VALUES_AT_ONCE // (len(self.attributes) + 1), 1)
+        for start in range(0, len(self), step):
+            yield self.select(slice(start, start + step)).relation()
+
+    def header(self) -> Relation:
+        return self.select(slice(0)).relation()
 
     @cached_property
     def digest(self) -> str:
-        """The SHA-256 of all that a classifier can see."""
-        header = (self.attributes, self.class_index, self.relation, self.sparse)
+        """The SHA-256 of all that a learner can see."""
+        header = (self.header().attributes, self.target_position, self.name, self.sparse)
         checksum = hashlib.sha256(ascii(header).encode())
-        for numbers in (self.values, self.weights):
-            checksum.update(np.ascontiguousarray(numbers, "<f8").data)
+        for part in self.in_parts():
+            checksum.update(np.ascontiguousarray(part.values, "<f8").data)
+        checksum.update(np.ascontiguousarray(self.weights, "<f8").data)
         return checksum.hexdigest()

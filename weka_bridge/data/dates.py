@@ -23,8 +23,13 @@ def looks_like_date(text: str) -> bool:
     return bool(_LOOKS_LIKE.fullmatch(text))
 
 
-def read_dates(texts: Sequence[str], where: str, pattern: str | None) -> list[float]:
-    """Milliseconds since 1970, by the one reading that fits all the texts."""
+def read_dates(
+    texts: Sequence[str], where: str, pattern: str | None, usual: Sequence[str] = ()
+) -> tuple[list[float], tuple[str, ...]]:
+    """Milliseconds since 1970 by the one reading that fits all the texts, and its formats.
+
+    Where several readings fit, one in a `usual` format wins.
+    """
     if pattern:
         candidates, spelled = [pattern], list(texts)
     else:
@@ -44,6 +49,7 @@ def read_dates(texts: Sequence[str], where: str, pattern: str | None) -> list[fl
             f"{where}: no one date format fits all its values, such as '{odd}'. Give its format "
             f"with {as_typed('date_format')}, or read the column with {as_typed('nominal')}."
         )
+    readings = {each: readings[each] for each in usual if each in readings} or readings
     first, *others = readings.values()
     for other in others:
         for text, one, another in zip(texts, first, other, strict=True):
@@ -55,7 +61,7 @@ def read_dates(texts: Sequence[str], where: str, pattern: str | None) -> list[fl
                     f"{where}: '{text}' could have the day or the month first. Say which with "
                     f"{as_typed(date_format=day)} or {as_typed(date_format=month)}"
                 )
-    return first
+    return first, tuple(readings)
 
 
 def _milliseconds(text: str, day: str) -> float:

@@ -2,15 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from weka_bridge.data.dataset import Attribute, Dataset
-from weka_bridge.storage.cache import Json
+from weka_bridge.data.dataset import Attribute, Relation
 from weka_metrics.arrays import Floats, Ints
 from weka_metrics.errors import InputError, choose
 
@@ -50,7 +49,7 @@ class Column:
         return replace(self, cells=positions(labels, distinct)[codes], attribute=attribute)
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class RawData:
     """Named columns of equal length."""
 
@@ -61,11 +60,11 @@ class RawData:
     lines: Ints | None = None
     """Each row's line in the file."""
     has_names: bool = True
-    declared: Dataset | None = None
+    declared: Relation | None = None
     """The ARFF data that the columns came from, which is taken as declared."""
-    defaults: Json = field(default_factory=dict)
+    defaults: Mapping[str, Any] = field(default_factory=dict)
     """The preparation that the source itself recommends."""
-    notes: list[str] = field(default_factory=list)
+    notes: Sequence[str] = ()
     layout_options: tuple[str, ...] = ()
     """Those of LAYOUT_OPTIONS that its format has a use for."""
     names_no_class: bool = False
@@ -74,9 +73,11 @@ class RawData:
     """A column that it does not mention holds zeros."""
 
     @classmethod
-    def of(cls, where: str, data: Dataset) -> Self:
+    def of(cls, where: str, data: Relation) -> Self:
         columns = [Column(a.name, data.values[:, i], a) for i, a in enumerate(data.attributes)]
-        defaults = {"target": data.target.name} if data.class_index >= 0 else {}
+        defaults = {}
+        if data.class_index >= 0:
+            defaults["target"] = data.attributes[data.class_index].name
         return cls(where, columns, declared=data, defaults=defaults)
 
     def __len__(self) -> int:

@@ -103,12 +103,8 @@ def explain(error: WekaError, trial: Trial) -> str:
     """Weka's complaint, with the columns that it is about where Weka does not name them."""
     for kind in ("string", "date", "numeric", "nominal"):
         if f"{kind} attributes" in str(error):
-            names = [
-                a.name
-                for a in trial.data.attributes
-                if a.kind == kind and a is not trial.data.target
-            ]
-            if 0 < len(names) < len(trial.data.attributes) - 1:
+            names = [a.name for a in trial.data.attributes if a.kind == kind]
+            if 0 < len(names) < len(trial.data.attributes):
                 ways = ["ignore", "numeric"] if kind == "date" else ["ignore"]
                 told = (as_typed(**{way: names[:20]}) for way in ways)
                 return f"{error} That is {quoted(names)}; use {' or '.join(told)}"

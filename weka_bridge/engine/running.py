@@ -111,7 +111,7 @@ class Sweep:
         return Run(
             self.problems,
             list(self.specs),
-            [*self.notes, *self.session.notes, *trouble],
+            [*self.notes, *trouble],
             self.failures,
             provenance,
         )

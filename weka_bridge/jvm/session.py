@@ -2,25 +2,31 @@
 
 import os
 import re
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+import zipfile
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, astuple, replace
+from functools import cache as once
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from weka_bridge import __version__
+from weka_bridge.data.dataset import Attribute, Relation
 from weka_bridge.jvm.messages import ALL_EXTENSIONS, Spec, WekaError
 from weka_bridge.jvm.runner import runner_for
-from weka_bridge.jvm.setup import Setup
+from weka_bridge.jvm.setup import Setup, weka_jars
 from weka_bridge.options import Execution
 from weka_bridge.storage import cache
-from weka_bridge.storage.cache import Cache, Cached
+from weka_bridge.storage.cache import Cache, Cached, as_tuples
 from weka_bridge.storage.files import file_digest
+from weka_metrics.arrays import Floats
 from weka_metrics.errors import InputError
 from weka_metrics.spelling import as_typed
 
 
 class Session:
-    """`folder` is what relative paths start from."""
+    """It is the `Workspace` in which data is read. `folder` is what relative paths start from."""
 
     def __init__(self, execution: Execution | None = None, folder: Path | None = None) -> None:
         self.execution = execution or Execution()
@@ -30,13 +36,10 @@ class Session:
                 "own threads."
             )
         self.folder = folder or Path()
-        self.notes: list[str] = []
-        """On the run as a whole."""
         self.cache = Cache(enabled=self.execution.cache)
         self.setup = Setup.find(self.folder.absolute(), self.execution.jars, self.execution.heap)
 
     def path(self, given: str | os.PathLike[str]) -> Path:
-        """A path as the user wrote it, made usable from here."""
         return self.folder / Path(given).expanduser()
 
     def key(self, *determinants: object) -> str:
@@ -56,6 +59,37 @@ class Session:
         except WekaError as error:
             raise InputError(f"{about}: {error}") from None
 
+    def load(
+        self, loader: str, identity: object, texts: Callable[[], dict[str, str]], where: str
+    ) -> Relation:
+        key = self.key(loader, identity)
+        if cached := self.cache.get(key):
+            declared, *rest = cached.facts["header"]
+            attributes = tuple(Attribute(*as_tuples(each)) for each in declared)
+            return Relation(attributes, cached.numbers[:, :-1], cached.numbers[:, -1], *rest)
+        data: Relation = self.ask(f"Weka cannot read {where}", "load", loader, texts())
+        header = [[*map(astuple, data.attributes)], data.class_index, data.name, data.sparse]
+        self.cache.put(
+            key, Cached({"header": header}, np.column_stack([data.values, data.weights]))
+        )
+        return data
+
+    def built_in(self, name: str) -> bytes:
+        return _built_in(name)
+
+    def relation_of(self, instances: Any) -> Relation:
+        from weka_bridge.jvm.child.instances import to_relation
+
+        return to_relation(instances)
+
+    def cost_matrix(self, text: str, classes: int, where: str) -> tuple[Floats, str]:
+        key = self.key("cost", text, classes)
+        if not (cached := self.cache.get(key)):
+            about = f"Weka cannot read the cost matrix {where}"
+            matrix, shown = self.ask(about, "read_cost", text, classes)
+            self.cache.put(key, cached := Cached({"text": shown}, matrix))
+        return cached.numbers, cached.facts["text"]
+
     def spec(self, typed: str | Sequence[str]) -> Spec:
         """Have Weka check a classifier with its options, given as a line or as words."""
         line = typed if isinstance(typed, str) else " ".join(typed)
@@ -63,7 +97,7 @@ class Session:
         variables = tuple((name, os.environ[name]) for name in names if name in os.environ)
         key = self.key("spec", typed, self.setup.fingerprint)
         if not names and (cached := self.cache.get(key)):
-            known = Spec(**{name: _tuples(value) for name, value in cached.facts.items()})
+            known = Spec(**{name: as_tuples(value) for name, value in cached.facts.items()})
             if known.files == named_files(known.words, self.folder):
                 return known
         spec: Spec = self.ask(f"Bad classifier '{line}'", "check_spec", typed, variables)
@@ -80,6 +114,12 @@ class Session:
             cached = Cached({"weka": self.ask("Weka", "version")})
             self.cache.put(key, cached)
         return {"weka_bridge": __version__} | cached.facts | self.setup.versions
+
+
+@once
+def _built_in(name: str) -> bytes:
+    with zipfile.ZipFile(weka_jars()[0]) as jar:
+        return jar.read(f"weka/gui/beans/templates/{name}.arff")
 
 
 def named_files(words: Sequence[str], folder: Path) -> tuple[tuple[str, str], ...]:
@@ -99,7 +139,3 @@ def _is_model(path: Path) -> bool:
     """Serialized Java, plain or gzipped, can hold any class."""
     with path.open("rb") as file:
         return file.read(2) in (b"\xac\xed", b"\x1f\x8b")
-
-
-def _tuples(value: Any) -> Any:
-    return tuple(map(_tuples, value)) if isinstance(value, list) else value

@@ -45,9 +45,8 @@ def is_training_set(data: Dataset, actual: Ints, trained: int) -> bool:
 def _row_hashes(data: Dataset, actual: Ints) -> Ints:
     """Sorting one number a row is far quicker than sorting whole rows."""
     hashes = actual.astype(np.uint64)
-    for index, column in enumerate(data.values.T):
-        if index != data.class_index % len(data.attributes):
-            bits = np.nan_to_num(column + 0.0, nan=np.inf).view(np.uint64)
-            hashes = (hashes ^ bits ^ (bits >> 32)) * np.uint64(0x9E3779B97F4A7C15)
-            hashes ^= hashes >> 29
+    for column in data.values.T:
+        bits = np.nan_to_num(column + 0.0, nan=np.inf).view(np.uint64)
+        hashes = (hashes ^ bits ^ (bits >> 32)) * np.uint64(0x9E3779B97F4A7C15)
+        hashes ^= hashes >> 29
     return hashes

@@ -22,14 +22,15 @@ def label_noise(trial: Trial, level: float, seed: int) -> Trial:
     present = np.unique(data.classes[labelled])
     steps = random.integers(1, len(present), len(labelled))
     wrong = present[(np.searchsorted(present, data.classes[labelled]) + steps) % len(present)]
-    values, count = data.values.copy(), round(level * len(labelled))
-    values[labelled[:count], data.class_index] = wrong[:count]
-    return replace(trial, data=replace(data, values=values))
+    classes, count = data.target_values.copy(), round(level * len(labelled))
+    classes[labelled[:count]] = wrong[:count]
+    return replace(trial, data=replace(data, target_values=classes))
 
 
 def attribute_noise(trial: Trial, level: float, seed: int) -> Trial:
     """A share of the cells, in training and test rows, take a random row's value."""
-    return _with_cells(trial, level, seed, _generator(seed + 1).permuted(trial.data.values, axis=0))
+    others = _generator(seed + 1).permuted(trial.data.relation().values, axis=0)
+    return _with_cells(trial, level, seed, np.delete(others, trial.data.target_position, axis=1))
 
 
 def missing_values(trial: Trial, level: float, seed: int) -> Trial:
@@ -51,8 +52,8 @@ def _generator(seed: int) -> np.random.Generator:
 
 def _with_cells(trial: Trial, level: float, seed: int, others: Floats) -> Trial:
     data = trial.data
-    struck = _generator(seed).random(data.values.shape) < level
-    struck[:, data.class_index] = False
+    chances = _generator(seed).random((len(data), len(data.attributes) + 1))
+    struck = np.delete(chances, data.target_position, axis=1) < level
     return replace(trial, data=replace(data, values=np.where(struck, others, data.values)))
 
 

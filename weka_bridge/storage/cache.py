@@ -112,3 +112,8 @@ def clear(part: str) -> None:
     for file in _files(part):
         file.chmod(0o600)  # Java makes its archive read-only, which stops Windows from deleting it.
         file.unlink(missing_ok=True)
+
+
+def as_tuples(value: Any) -> Any:
+    """A fact as it was before JSON made lists of its tuples."""
+    return tuple(map(as_tuples, value)) if isinstance(value, list) else value

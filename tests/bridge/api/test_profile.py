@@ -3,7 +3,7 @@ import numpy as np
 import weka_bridge as wb
 from weka_bridge.jvm.session import Session
 from weka_bridge.resampling import stress
-from weka_bridge.resampling.trials import Input, build_trials
+from weka_bridge.resampling.inputs import Input, build_trials
 
 
 def test_damage_is_seeded_nested_and_where_it_belongs():
@@ -14,7 +14,7 @@ def test_damage_is_seeded_nested_and_where_it_belongs():
         (stress.missing_values, False),
     ):
         low, high, again, other = (
-            apply(clean, *each).data.values != clean.data.values
+            apply(clean, *each).data.relation().values != clean.data.relation().values
             for each in ((0.1, 1), (0.3, 1), (0.3, 1), (0.3, 2))
         )
         assert (high == again).all()

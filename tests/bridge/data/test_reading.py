@@ -42,7 +42,8 @@ def read(tmp_path):
 
 
 def content_of(result):
-    return [(a.kind, a.labels) for a in result.data.attributes], result.data.values.tolist()
+    data = result.data.relation()
+    return [(a.kind, a.labels) for a in data.attributes], data.values.tolist()
 
 
 def with_column(values, name="extra"):
@@ -230,7 +231,7 @@ def test_continuous_target_needs_bins():
 
 def test_columns_by_name_index_and_range():
     data = prepared(FRAME, ignore="1-2", target="STUFF").data
-    assert [attribute.name for attribute in data.attributes] == ["stuff", "grade"]
+    assert [attribute.name for attribute in data.relation().attributes] == ["stuff", "grade"]
     with pytest.raises(wb.InputError, match="Did you mean width"):
         prepared(FRAME, ignore="widht")
     with pytest.raises(wb.InputError, match="could be width or Width"):
@@ -241,7 +242,7 @@ def test_identifiers_are_left_out_with_a_note():
     ids = np.random.default_rng(0).permutation(900)[:60]
     frame = FRAME.assign(patient_id=ids, name=[f"n{i}" for i in ids], weight=ids)
     result = prepared(frame, target="grade")
-    assert [a.name for a in result.data.attributes] == [*FRAME.columns, "weight"]
+    assert [a.name for a in result.data.relation().attributes] == [*FRAME.columns, "weight"]
     assert len(result.notes) == 2
 
 
@@ -254,8 +255,10 @@ def test_frames_keep_their_types():
     )
     data = prepared(frame.set_index(np.arange(60)[::-1]), target="grade").data
     assert data.target.labels == ("l'été", "grün", "größer")
-    assert [a.kind for a in data.attributes[4:]] == ["date", "numeric", "nominal"]
-    np.testing.assert_array_equal(data.values[:2, 4:], [[864e5, 1, 0], [np.nan, np.nan, 1]])
+    assert [a.kind for a in data.relation().attributes[4:]] == ["date", "numeric", "nominal"]
+    np.testing.assert_array_equal(
+        data.relation().values[:2, 4:], [[864e5, 1, 0], [np.nan, np.nan, 1]]
+    )
 
 
 def test_arrays_and_the_wrappers_objects(weka, arffs):

@@ -27,8 +27,8 @@ class Typer:
     preparation: Preparation
     decimal: str
     notes: list[str] = field(default_factory=list)
-    date_columns: list[str] = field(default_factory=list)
-    """Those whose text has been read as dates."""
+    date_formats: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """As in `Schema`. It gains each column that is read as dates."""
 
     def typed(self, column: Column, kind: Kind | None = None) -> Column:
         """The column as this kind, or as the kind that its cells show."""
@@ -156,12 +156,12 @@ class Typer:
     def _dates(self, column: Column) -> Column:
         codes, texts = column.factorized()
         absent = self.preparation.missing
-        self.date_columns.append(column.name)
         given = [text for text in texts if not means_no_number(text) and text not in absent]
         where = f"{self.raw.where}, column '{column.name}'"
-        dates = dict(
-            zip(given, read_dates(given, where, self.preparation.date_format), strict=True)
-        )
+        usual = self.date_formats.get(column.name, ())
+        moments, formats = read_dates(given, where, self.preparation.date_format, usual)
+        self.date_formats[column.name] = formats
+        dates = dict(zip(given, moments, strict=True))
         values = np.array([dates.get(text, np.nan) for text in texts])[codes]
         return Column(column.name, values, Attribute(column.name, "date"))
 

@@ -1,6 +1,7 @@
 """A test set in the training set's terms, matched by the names of columns and labels."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,92 +9,86 @@ import numpy as np
 from weka_bridge.data.dataset import Attribute, Dataset
 from weka_bridge.data.numbers import decimal_mark, means_no_number, number
 from weka_bridge.data.preparing.columns import Typer, identity, without_slips
-from weka_bridge.data.preparing.prepare import Prepared, assemble
+from weka_bridge.data.preparing.prepare import assemble
 from weka_bridge.data.preparing.target import binned, merged, refuse_possible_gaps
 from weka_bridge.data.raw import Column, RawData, positions
+from weka_bridge.data.schema import Schema
 from weka_metrics.arrays import Ints
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN
 from weka_plugins.formats.elements import quoted
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Matched:
-    """Training rows and then test rows, as one data set."""
+    """New rows under a schema."""
 
     data: Dataset
+    """Its target is hidden."""
     labels: tuple[str, ...]
-    """The training set's classes, then those that only the test set has."""
+    """The schema's classes, then those that only the new rows have."""
     actual: Ints
-    notes: list[str]
+    notes: Sequence[str]
 
 
-def match(train: Prepared, test: RawData) -> Matched:
-    """Append a test set. Nothing in it changes what a classifier learns."""
+def match(schema: Schema, test: RawData) -> Matched:
+    """Type a test set as the training set was typed. Nothing in it changes what is learned."""
     if not len(test):
         raise InputError(f"{test.where} has no rows.")
-    data, preparation, notes = train.data, train.preparation, list(test.notes)
-    found = _counterparts(train, test, notes)
-    numeric = [found[a.name] for a in data.attributes if a.kind == "numeric"]
-    typer = Typer(test, preparation, preparation.decimal or decimal_mark(test, numeric), notes)
-    columns, labels, actual = [], data.target.labels, np.full(len(test), float(UNKNOWN))
-    for attribute in data.attributes:
-        if attribute is data.target:
-            if attribute.name in found:
-                answers = _answers(typer, train, found[attribute.name])
-                labels, actual = _recoded(typer, answers, attribute, extend=True)
-            columns.append(Column(attribute.name, np.full(len(test), np.nan), attribute))
-            continue
-        lenient = train.forced.get(attribute.name) == "numeric"
-        column = typer.like(found[attribute.name], attribute, lenient=lenient)
-        if attribute.kind in ("nominal", "string"):
-            values, cells = _recoded(typer, column, attribute, extend=attribute.kind == "string")
-            if unseen := np.count_nonzero(np.isnan(cells) & ~np.isnan(column.cells)):
-                notes.append(
-                    f"{unseen} test rows have a value of '{attribute.name}' that the training "
-                    "set never saw. It is read as missing."
-                )
-            column, attribute = replace(column, cells=cells), replace(attribute, labels=values)
-        columns.append(replace(column, attribute=attribute))
-
-    known = len(data.target.labels)
-    if new := list(labels[known:]):
-        strangers = np.count_nonzero(actual >= known)
-        if strangers == np.count_nonzero(actual >= 0):
+    preparation, target, notes = schema.preparation, schema.target, list(test.notes)
+    found = _counterparts(schema, test, notes)
+    numeric = [found[a.name] for a in schema.attributes if a.kind == "numeric"]
+    decimal = preparation.decimal or decimal_mark(test, numeric)
+    typer = Typer(test, preparation, decimal, notes, dict(schema.date_formats))
+    columns = [_typed(typer, schema, found[each.name], each) for each in schema.attributes]
+    hidden = Column(target.name, np.full(len(test), np.nan), target)
+    labels, cells = target.labels, hidden.cells
+    if target.name in found:
+        answers = _answers(typer, schema, found[target.name])
+        labels, cells = _recoded(typer, answers, target, extend=True)
+    actual = np.nan_to_num(cells, nan=UNKNOWN).astype(np.int32)
+    if new := labels[len(target.labels) :]:
+        strangers = np.count_nonzero(actual >= len(target.labels))
+        if strangers == np.count_nonzero(actual != UNKNOWN):
             raise InputError(
                 f"{test.where} shares no class with the training set: it has {quoted(new)}, "
-                f"not {quoted(list(labels[:known]))}."
+                f"not {quoted(target.labels)}."
             )
         notes.append(
             f"{strangers} test rows have a class that the training set never saw ({quoted(new)}). "
             f"They count as wrong, and k is {len(labels)}."
         )
-    added = assemble(test, columns, data.class_index)
-    both = replace(
-        data,
-        attributes=added.attributes,
-        values=np.concatenate([data.values, added.values]),
-        weights=np.concatenate([data.weights, added.weights]),
-    )
-    answers_of_both = [data.classes, np.nan_to_num(actual, nan=UNKNOWN).astype(np.int32)]
-    return Matched(both, labels, np.concatenate(answers_of_both), notes)
+    return Matched(assemble(test, columns, hidden, schema.target_position), labels, actual, notes)
 
 
-def _counterparts(train: Prepared, test: RawData, notes: list[str]) -> dict[str, Column]:
+def _typed(typer: Typer, schema: Schema, raw: Column, attribute: Attribute) -> Column:
+    column = typer.like(raw, attribute, lenient=schema.forced.get(attribute.name) == "numeric")
+    if attribute.kind not in ("nominal", "string"):
+        return replace(column, attribute=attribute)
+    values, cells = _recoded(typer, column, attribute, extend=attribute.kind == "string")
+    if unseen := np.count_nonzero(np.isnan(cells) & ~np.isnan(column.cells)):
+        typer.notes.append(
+            f"{unseen} test rows have a value of '{attribute.name}' that the training set never "
+            "saw. It is read as missing."
+        )
+    return replace(column, cells=cells, attribute=replace(attribute, labels=values))
+
+
+def _counterparts(schema: Schema, test: RawData, notes: list[str]) -> dict[str, Column]:
     """The test set's column for each attribute. Only the class may be absent."""
-    target, names = train.data.target.name, train.source_columns
-    if not (train.has_names and test.has_names):
+    target, names = schema.target.name, list(schema.source_columns)
+    if not (schema.has_names and test.has_names):
         if len(test.columns) == len(names) - 1:
             names = [name for name in names if name != target]
         if len(test.columns) != len(names):
             raise InputError(
                 f"{test.where} has {len(test.columns)} columns and the training set "
-                f"{len(train.source_columns)}. Without headers in both, they cannot be matched."
+                f"{len(schema.source_columns)}. Without headers in both, they cannot be matched."
             )
         notes.append("the test set's columns are matched by position, for want of names.")
         return dict(zip(names, test.columns, strict=True))
     found = {}
-    for attribute in train.data.attributes:
+    for attribute in (*schema.attributes, schema.target):
         alike = [c for c in test.columns if c.name == attribute.name] or [
             c for c in test.columns if c.name.casefold() == attribute.name.casefold()
         ]
@@ -101,7 +96,7 @@ def _counterparts(train: Prepared, test: RawData, notes: list[str]) -> dict[str,
             found[attribute.name] = alike[0]
         elif test.omits_zeros and re.fullmatch(r"att_\d+", attribute.name):
             found[attribute.name] = Column(attribute.name, np.zeros(len(test)), attribute)
-    if absent := [a.name for a in train.data.attributes if a.name not in (*found, target)]:
+    if absent := [a.name for a in schema.attributes if a.name not in found]:
         raise InputError(f"{test.where} lacks the training set's column {quoted(absent)}.")
     own = next((c for c in test.columns if c.name == test.defaults.get("target")), None)
     if own and own not in found.values():  # The y of an (X, y) pair, under any name.
@@ -111,17 +106,17 @@ def _counterparts(train: Prepared, test: RawData, notes: list[str]) -> dict[str,
     return found
 
 
-def _answers(typer: Typer, train: Prepared, column: Column) -> Column:
-    if train.edges is not None:
-        return binned(typer.typed(column, "numeric"), train.edges)
+def _answers(typer: Typer, schema: Schema, column: Column) -> Column:
+    if schema.edges is not None:
+        return binned(typer.typed(column, "numeric"), schema.edges)
     answers = typer.labels(column)
-    if answers.attribute and not column.attribute and train.forced.get(column.name) != "nominal":
-        labels = train.data.target.labels
+    if answers.attribute and not column.attribute and schema.forced.get(column.name) != "nominal":
+        labels = schema.target.labels
         if any(number(label) is None for label in labels):
             new = [label for label in answers.attribute.labels if label not in labels]
             refuse_possible_gaps(new, column.name, typer.raw.where)
-    if train.preparation.merge:
-        return merged(answers, train.preparation.merge, strict=False)
+    if schema.preparation.merge:
+        return merged(answers, schema.preparation.merge, strict=False)
     return answers
 
 
@@ -136,17 +131,19 @@ def _recoded(
     )
     among_numbers = all(number(label) is not None for label in model.labels)
     used = np.bincount(codes, minlength=len(texts)) > 0
-    named = [
-        text
-        if text in exact
-        else None
-        if not is_used or (among_numbers and means_no_number(text))
-        else alike.get(identity(text, typer.decimal), text)
-        for text, is_used in zip(texts, used, strict=False)
-    ]
+
+    def meant(text: str) -> str | None:
+        if text in exact:
+            return text
+        if among_numbers and means_no_number(text):
+            return None
+        return alike.get(identity(text, typer.decimal), text)
+
+    named = [meant(text) if is_used else None for text, is_used in zip(texts, used, strict=False)]
     if slips := _slips(named, model.labels) if model.kind == "nominal" else {}:
-        meant = [*slips.values()]
-        typer.notes.append(f"read {quoted([*slips])} in the test set as {quoted(meant)}.")
+        typer.notes.append(
+            f"read {quoted([*slips])} in the test set as {quoted([*slips.values()])}."
+        )
         named = [label and slips.get(label, label) for label in named]
     new = [label for label in named if extend and label is not None]
     labels = tuple(dict.fromkeys([*model.labels, *new]))

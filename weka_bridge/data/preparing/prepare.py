@@ -1,12 +1,13 @@
 """From a table to the data set that Weka learns from. Every source takes this path."""
 
 import re
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from weka_bridge import limits
-from weka_bridge.data.dataset import Dataset, Kind
+from weka_bridge.data.dataset import Dataset
 from weka_bridge.data.numbers import decimal_mark
 from weka_bridge.data.preparing.class_column import other_class, refuse_unlikely_class
 from weka_bridge.data.preparing.column_options import ColumnOptions
@@ -14,8 +15,9 @@ from weka_bridge.data.preparing.columns import Typer
 from weka_bridge.data.preparing.identifiers import identifier_kind, only_rises
 from weka_bridge.data.preparing.target import read_classes
 from weka_bridge.data.raw import Column, RawData
+from weka_bridge.data.schema import Schema
 from weka_bridge.options import Preparation
-from weka_metrics.arrays import Floats, Ints
+from weka_metrics.arrays import Ints
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN
 from weka_metrics.spelling import as_typed
@@ -24,30 +26,23 @@ from weka_plugins.formats.elements import plural, quoted
 _MOST_SHOWN = 10
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Prepared:
-    """A data set, and what is needed to read a test set in the same way."""
+    """A data set, and how it was typed."""
 
     data: Dataset
+    schema: Schema
     rows: Ints
     """Each row's position in the user's data."""
-    notes: list[str]
-    preparation: Preparation
-    source_columns: list[str]
-    has_names: bool = True
-    groups: Ints | None = None
-    edges: Floats | None = None
-    forced: dict[str, Kind] = field(default_factory=dict)
-    ordered: bool = True
-    """Whether the order of the classes is declared, and does not just follow the rows."""
-    read_dates: bool = False
+    groups: Ints | None
+    notes: Sequence[str]
 
     @property
     def reading(self) -> str:
         data, labels = self.data, self.data.target.labels
         shown = [*labels[: _MOST_SHOWN - 1], "…"] if len(labels) > _MOST_SHOWN else labels
         return (
-            f"{len(data)} rows, {plural(len(data.attributes) - 1, 'attribute')}, "
+            f"{len(data)} rows, {plural(len(data.attributes), 'attribute')}, "
             f"class '{data.target.name}' with {len(labels)} labels: {', '.join(shown)}"
         )
 
@@ -69,39 +64,43 @@ def prepare(raw: RawData, asked: Preparation, group: str | int | None = None) ->
     decimal = preparation.decimal or decimal_mark(raw, open_to_numbers)
     typer = Typer(raw, preparation, decimal, notes)
     classes = read_classes(typer, whole[target], forced.get(target), lambda: other_class(others))
-    columns = []
+    columns, position = list[Column](), 0
     for column in used:
         if column.name == target:
-            columns.append(classes.column)
+            position = len(columns)
             continue
         _refuse_nested(column, raw.where, alone=len(others) == 1)
         typed = typer.typed(column, forced.get(column.name))
         if column.name in options.kept or _is_useful(typed, raw, notes):
             columns.append(typed)
 
-    data = assemble(raw, columns, columns.index(classes.column))
-    rows = np.arange(len(data))
+    data = assemble(raw, columns, classes.column, position)
+    rows: Ints = np.arange(len(data))
     if preparation.distinct:
-        # Missing values must count as equal, which NaN does not.
-        _, first = np.unique(np.nan_to_num(data.values, nan=np.inf), axis=0, return_index=True)
-        rows = np.sort(first)
+        rows = _distinct_rows(data)
         notes.append(f"dropped {len(data) - len(rows)} rows that repeat an earlier one.")
-        data = replace(data, values=data.values[rows], weights=data.weights[rows])
+        data = data.select(rows)
     notes += _check_classes(data, raw, others)
     groups = None if options.group is None else _groups(typer, whole[options.group])[rows]
-    return Prepared(
-        data,
-        rows,
-        notes,
+    schema = Schema(
+        data.attributes,
+        data.target,
+        position,
         preparation,
-        raw.names,
+        tuple(raw.names),
         raw.has_names,
-        groups,
-        classes.edges,
         forced,
+        classes.edges,
         classes.ordered,
-        bool(typer.date_columns),
+        typer.date_formats,
     )
+    return Prepared(data, schema, rows, groups, notes)
+
+
+def _distinct_rows(data: Dataset) -> Ints:
+    # Missing values must count as equal, which NaN does not.
+    values = np.nan_to_num(data.relation().values, nan=np.inf)
+    return np.sort(np.unique(values, axis=0, return_index=True)[1])
 
 
 def _refuse_nested(column: Column, where: str, *, alone: bool) -> None:
@@ -113,15 +112,18 @@ def _refuse_nested(column: Column, where: str, *, alone: bool) -> None:
         )
 
 
-def assemble(raw: RawData, columns: list[Column], class_index: int) -> Dataset:
-    """Typed columns as a data set, with the weights and the name that the table declares."""
-    values = np.array([column.cells for column in columns]).T.copy()
+def assemble(raw: RawData, columns: list[Column], target: Column, position: int) -> Dataset:
+    """Typed columns as a data set, with the weights and the name that the source declares."""
+    assert target.attribute is not None
+    n = len(target.cells)
+    values = np.array([column.cells for column in columns]).reshape(-1, n).T.copy()
     attributes = tuple(column.attribute for column in columns if column.attribute)
+    data = Dataset(attributes, values, target.attribute, target.cells, position, np.ones(n))
     if (declared := raw.declared) is None:
-        return Dataset(attributes, values, np.ones(len(values)), class_index)
-    weights = declared.weights[: len(values)]
+        return data
+    weights = declared.weights[:n]
     limits.check_weights(weights, lambda row: f"{raw.where}, row {row + 1}")
-    return Dataset(attributes, values, weights, class_index, declared.relation, declared.sparse)
+    return replace(data, weights=weights, name=declared.name, sparse=declared.sparse)
 
 
 def _is_useful(column: Column, raw: RawData, notes: list[str]) -> bool:
@@ -155,7 +157,7 @@ def _check_classes(data: Dataset, raw: RawData, others: list[Column]) -> list[st
     name, labels = data.target.name, data.target.labels
     limits.check(f"{where}: the class '{name}'", len(labels), limits.CLASSES, "labels")
     limits.check(where, len(labels) * len(data), limits.CELLS, "probabilities (rows × classes)")
-    if len(data.attributes) < 2:
+    if not data.attributes:
         cause = ""
         if others:
             keep = as_typed(keep=others[0].name)

@@ -4,12 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from weka_bridge.data.raw import RawData
+from weka_bridge.data.raw import Column, RawData
 from weka_bridge.data.reading.layout import Row, tabulate
 from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError
@@ -23,8 +24,7 @@ _AS_R_WRITES = re.compile(rf'(?:{_QUOTED}|[^"\w]|\d|[eE][-+]|NaN|NA|Inf|TRUE|FAL
 def read_delimited(text: str, where: str, preparation: Preparation) -> RawData:
     rows = delimited_rows(_without_rs_gaps(text), where, preparation.separator)
     raw = tabulate(where, rows, preparation)
-    raw.layout_options = ("header", "skip_lines", "separator", "encoding")
-    return raw
+    return replace(raw, layout_options=("header", "skip_lines", "separator", "encoding"))
 
 
 def _without_rs_gaps(text: str) -> str:
@@ -115,8 +115,13 @@ def _refuse_swallowed_rows(cells: list[str], separator: str, where: str) -> None
 
 def unguarded(raw: RawData) -> RawData:
     """A table from one of our own CSV files, without the guards against spreadsheet formulas."""
-    for column in raw.columns:
-        if column.attribute is None:
-            guarded = np.strings.startswith(column.cells, "'")
-            column.cells[guarded] = [*map(from_spreadsheet, column.cells[guarded].tolist())]
-    return raw
+    return replace(raw, columns=[c if c.attribute else _unguarded(c) for c in raw.columns])
+
+
+def _unguarded(column: Column) -> Column:
+    guarded = np.strings.startswith(column.cells, "'")
+    if not guarded.any():
+        return column
+    cells = column.cells.copy()
+    cells[guarded] = [*map(from_spreadsheet, cells[guarded].tolist())]
+    return replace(column, cells=cells)

@@ -35,9 +35,9 @@ def tabulate(where: str, rows: Iterable[Row], preparation: Preparation) -> RawDa
     if sample[0][1][0] == "#" and len(sample[0][1]) == width + 1:
         del sample[0][1][0]  # NumPy writes its header as a comment.
     titles = _count_titles(sample, width)
-    notes = [f"passed over the title in lines {sample[0][0]} to {sample[titles - 1][0]}."] * (
-        titles > 0
-    )
+    notes = []
+    if titles:
+        notes.append(f"passed over the title in lines {sample[0][0]} to {sample[titles - 1][0]}.")
     sample, header = sample[titles:], preparation.header
     if header is None:
         header = _has_header(where, sample, width)

@@ -1,5 +1,6 @@
 """Data that is already in Python: DataFrames, arrays, and python-weka-wrapper3's objects."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,22 +9,19 @@ import pandas as pd
 from weka_bridge import limits
 from weka_bridge.data.dataset import Attribute
 from weka_bridge.data.raw import PADDING, TEXT, Column, RawData, column_names, spelled
+from weka_bridge.data.workspace import Workspace
 from weka_metrics.errors import InputError
 
 
-def read_object(given: Any) -> RawData:
+def read_object(given: Any, workspace: Workspace) -> RawData:
     """The table in a DataFrame, an `(X, y)` pair or the wrapper's `Instances`."""
     if isinstance(given, pd.DataFrame):
         return read_frame(given, "the DataFrame")
     if isinstance(given, tuple) and len(given) == 2:
         return _read_arrays(*given)
     if hasattr(given, "jobject") and hasattr(given, "num_instances"):
-        from weka_bridge.jvm.child.instances import to_dataset
-
-        data = to_dataset(given.jobject)
-        raw = RawData.of("the Instances", data)
-        raw.name = data.relation
-        return raw
+        data = workspace.relation_of(given.jobject)
+        return replace(RawData.of("the Instances", data), name=data.name)
     raise InputError(
         f"Cannot read data from {type(given).__name__}. Give a path, a name from the catalogue, "
         "a DataFrame, an (X, y) tuple, or a list of these."
@@ -61,8 +59,7 @@ def _read_arrays(x: Any, y: Any) -> RawData:
             raise InputError(f"X still holds the class column '{name}'. Drop it from X.")
     sides = [side.reset_index(drop=True) for side in (frame, labels)]
     raw = read_frame(pd.concat(sides, axis=1), "(X, y)")
-    raw.defaults = {"target": raw.names[-1]}
-    return raw
+    return replace(raw, defaults={"target": raw.names[-1]})
 
 
 def _column(name: str, series: "pd.Series[Any]") -> Column:

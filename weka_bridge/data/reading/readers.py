@@ -1,6 +1,7 @@
 """From a file to its table."""
 
 import io
+from dataclasses import replace
 from pathlib import Path
 
 from weka_bridge import limits
@@ -10,12 +11,12 @@ from weka_bridge.data.reading.delimited import read_delimited
 from weka_bridge.data.reading.formats import format_of
 from weka_bridge.data.reading.text import decode, read_bytes, uncompressed_name
 from weka_bridge.data.reading.workbooks import read_workbook
-from weka_bridge.jvm.session import Session
+from weka_bridge.data.workspace import Workspace
 from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError
 
 
-def read_file(path: Path, preparation: Preparation, session: Session) -> RawData:
+def read_file(path: Path, preparation: Preparation, workspace: Workspace) -> RawData:
     """The table in a file of any format."""
     content, where, encoding = read_bytes(path), str(path), preparation.encoding
     match format_of(path, content):
@@ -26,17 +27,16 @@ def read_file(path: Path, preparation: Preparation, session: Session) -> RawData
         case "parquet":
             raw = read_parquet(content, where)
         case "arff":
-            raw = weka_formats.read_arff(content, where, session, encoding)
+            raw = weka_formats.read_arff(content, where, workspace, encoding)
         case "xrff":
-            raw = weka_formats.read_xrff(content, where, session, encoding)
+            raw = weka_formats.read_xrff(content, where, workspace, encoding)
         case "json":
-            raw = weka_formats.read_json(content, where, session, encoding)
+            raw = weka_formats.read_json(content, where, workspace, encoding)
         case "libsvm":
-            raw = weka_formats.read_libsvm(content, where, session, encoding)
+            raw = weka_formats.read_libsvm(content, where, workspace, encoding)
         case "c45":
-            raw = weka_formats.read_c45(path, session, encoding)
-    raw.name = uncompressed_name(path).stem
-    return raw
+            raw = weka_formats.read_c45(path, workspace, encoding)
+    return replace(raw, name=uncompressed_name(path).stem)
 
 
 def read_parquet(content: bytes, where: str) -> RawData:

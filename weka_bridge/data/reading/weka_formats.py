@@ -2,38 +2,39 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import astuple, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from weka_bridge.data.dataset import Attribute, Dataset
+from weka_bridge.data.dataset import Attribute, Relation
 from weka_bridge.data.raw import TEXT, Column, RawData, spelled
 from weka_bridge.data.reading.text import decode, read_bytes, uncompressed_name
-from weka_bridge.jvm.session import Session
-from weka_bridge.storage.cache import Cached
+from weka_bridge.data.workspace import Workspace
 from weka_metrics.errors import InputError, choose
 
 _KEEL_ROLES = re.compile(r"(?im)^[ \t]*@(in|out)puts?[ \t]+(.*?)[ \t]*$")
 _KEEL_RANGE = re.compile(r"(?im)^([ \t]*@attribute\s+\S+\s+(?:real|integer))[ \t]*\[.*\]")
 
 
-def read_arff(content: bytes, where: str, session: Session, encoding: str | None = None) -> RawData:
+def read_arff(
+    content: bytes, where: str, workspace: Workspace, encoding: str | None = None
+) -> RawData:
     """ARFF, and KEEL's dialect of it."""
 
-    def load() -> Dataset:
+    def texts() -> dict[str, str]:
         text = _text(content, where, encoding)
         header = _header(text)
         if _KEEL_ROLES.search(header) or _KEEL_RANGE.search(header):
             text = _KEEL_ROLES.sub("", _KEEL_RANGE.sub(r"\1", text)).replace("<null>", "?")
-        try:
-            data: Dataset = session.ask(f"Weka cannot read {where}", "read_arff", text.encode())
-        except InputError as error:
-            raise InputError(f"{error}{_culprit(str(error), text)}") from None
-        return data
+        return {"data.arff": text}
 
-    raw = _cached("arff", [content], where, session, encoding, load)
+    try:
+        data = workspace.load("ArffLoader", _identity([content], encoding), texts, where)
+    except InputError as error:
+        raise InputError(f"{error}{_culprit(str(error), texts()['data.arff'])}") from None
+    raw = _raw(where, data)
     head = _header(content[: 2**20].decode("utf-8", "replace").replace("\r", "\n"))
     roles: dict[str, list[str]] = {}
     for role, names in _KEEL_ROLES.findall(head):
@@ -43,83 +44,66 @@ def read_arff(content: bytes, where: str, session: Session, encoding: str | None
     if outputs := roles.get("out"):
         inputs = roles.get("in", raw.names)
         unused = [name for name in raw.names if name not in inputs or name in outputs]
-        raw.defaults = {"target": outputs[0], "ignore": unused}
+        return replace(raw, defaults={"target": outputs[0], "ignore": unused})
     return raw
 
 
-def read_xrff(content: bytes, where: str, session: Session, encoding: str | None) -> RawData:
+def read_xrff(content: bytes, where: str, workspace: Workspace, encoding: str | None) -> RawData:
     if re.search(rb"<!ENTITY|<!DOCTYPE[^\[>]*\b(SYSTEM|PUBLIC)\b", content):
         raise InputError(f"{where} refers to other XML entities, which are not read. Remove them.")
-    return _through("XRFFLoader", {"data.xrff": content}, where, session, encoding)
+    return _through("XRFFLoader", {"data.xrff": content}, where, workspace, encoding)
 
 
-def read_json(content: bytes, where: str, session: Session, encoding: str | None) -> RawData:
-    return _through("JSONLoader", {"data.json": content}, where, session, encoding)
+def read_json(content: bytes, where: str, workspace: Workspace, encoding: str | None) -> RawData:
+    return _through("JSONLoader", {"data.json": content}, where, workspace, encoding)
 
 
-def read_libsvm(content: bytes, where: str, session: Session, encoding: str | None) -> RawData:
+def read_libsvm(content: bytes, where: str, workspace: Workspace, encoding: str | None) -> RawData:
     """The format does not say whether its first number is a label, so that stays open."""
     # Weka's loader fails on comments, empty lines and scikit-learn's index 0.
     lines = (line.partition("#")[0] for line in _text(content, where, encoding).splitlines())
     text = "\n".join(filter(str.strip, lines))
     if from_zero := bool(re.search(r"\s0:", text)):
         text = re.sub(r"(\d+):", lambda index: f"{int(index[1]) + 1}:", text)
-    raw = _through("LibSVMLoader", {"data.libsvm": text.encode()}, where, session, "utf-8")
-    for index, column in enumerate(raw.columns[:-1] if from_zero else []):
+    raw = _through("LibSVMLoader", {"data.libsvm": text.encode()}, where, workspace, "utf-8")
+    *columns, last = raw.columns
+    for index, column in enumerate(columns if from_zero else []):
         name = f"att_{index}"  # The file's own index, by which a test set is matched.
-        raw.columns[index] = Column(name, column.cells, Attribute(name, "numeric"))
-    last = raw.columns[-1]
-    raw.columns[-1] = Column(last.name, np.array([*map(spelled, last.cells.tolist())], TEXT))
-    raw.omits_zeros = True
-    return raw
+        columns[index] = Column(name, column.cells, Attribute(name, "numeric"))
+    labels = Column(last.name, np.array([*map(spelled, last.cells.tolist())], TEXT))
+    return replace(raw, columns=[*columns, labels], omits_zeros=True)
 
 
-def read_c45(path: Path, session: Session, encoding: str | None) -> RawData:
+def read_c45(path: Path, workspace: Workspace, encoding: str | None) -> RawData:
     """A .names file, with the .data file beside it."""
     rows = uncompressed_name(path).with_suffix(".data")
     files = {"data.names": read_bytes(path), "data.data": read_bytes(rows)}
     try:
-        return _through("C45Loader", files, str(path), session, encoding)
+        return _through("C45Loader", files, str(path), workspace, encoding)
     except InputError as error:
         raise InputError(f"{error}. If it only describes the data, name {rows} instead.") from None
 
 
 def _through(
-    loader: str, files: dict[str, bytes], where: str, session: Session, encoding: str | None
+    loader: str, files: dict[str, bytes], where: str, workspace: Workspace, encoding: str | None
 ) -> RawData:
-    def load() -> Dataset:
-        texts = {name: _text(content, where, encoding) for name, content in files.items()}
-        data: Dataset = session.ask(f"Weka cannot read {where}", "load", loader, texts)
-        return replace(data, relation="data") if loader in ("LibSVMLoader", "C45Loader") else data
+    def texts() -> dict[str, str]:
+        return {name: _text(content, where, encoding) for name, content in files.items()}
 
-    return _cached(loader, list(files.values()), where, session, encoding, load)
+    data = workspace.load(loader, _identity(files.values(), encoding), texts, where)
+    if loader in ("LibSVMLoader", "C45Loader"):  # They name the data after a temporary file.
+        data = replace(data, name="data")
+    return _raw(where, data)
 
 
-def _cached(
-    kind: str,
-    contents: Sequence[bytes],
-    where: str,
-    session: Session,
-    encoding: str | None,
-    load: Callable[[], Dataset],
-) -> RawData:
-    key = session.key(kind, [hashlib.sha256(each).hexdigest() for each in contents], encoding)
-    if cached := session.cache.get(key):
-        declared, *rest = cached.facts["header"]
-        attributes = tuple(
-            Attribute(n, k, tuple(labels), *more) for n, k, labels, *more in declared
-        )
-        data = Dataset(attributes, cached.numbers[:, :-1], cached.numbers[:, -1], *rest)
-    else:
-        data = load()
-        header = [[*map(astuple, data.attributes)], data.class_index, data.relation, data.sparse]
-        numbers = np.column_stack([data.values, data.weights])
-        session.cache.put(key, Cached({"header": header}, numbers))
+def _identity(contents: Iterable[bytes], encoding: str | None) -> object:
+    return [hashlib.sha256(each).hexdigest() for each in contents], encoding
+
+
+def _raw(where: str, data: Relation) -> RawData:
     if not data.attributes:
         raise InputError(f"{where} declares no attribute.")
-    raw = RawData.of(where, data)
-    raw.layout_options = ("encoding",)
-    return raw
+    return replace(RawData.of(where, data), layout_options=("encoding",))
 
 
 def _text(content: bytes, where: str, encoding: str | None) -> str:

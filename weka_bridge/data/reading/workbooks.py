@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from dataclasses import replace
 from typing import IO
 
 from weka_bridge import limits
@@ -41,8 +42,7 @@ def read_workbook(content: bytes, where: str, preparation: Preparation) -> RawDa
         limits.check(where, (last_row + 1) * (last_column + 1), limits.SHEET_CELLS, "cells")
     rows = sheets[0].to_python(skip_empty_area=False) if sheets else []
     raw = tabulate(where, enumerate(([*map(spelled, row)] for row in rows), 1), preparation)
-    raw.layout_options = ("header", "skip_lines", "sheet")
-    return raw
+    return replace(raw, layout_options=("header", "skip_lines", "sheet"))
 
 
 def _refuse_oversized(content: bytes, where: str) -> None:

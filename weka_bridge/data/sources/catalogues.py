@@ -1,6 +1,7 @@
 """What UCI and OpenML have in common: a description that points to the rows, and gives roles."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from weka_bridge.data.raw import RawData
 from weka_bridge.storage.cache import Json
@@ -26,14 +27,17 @@ def described(
     return newer, rows(newer)
 
 
-def set_roles(raw: RawData, targets: list[str], left_out: list[str], site: str) -> None:
-    """Make the first target the class. No other target is an input, whichever is chosen."""
+def with_roles(raw: RawData, targets: list[str], left_out: list[str], site: str) -> RawData:
+    """The first target is the class. No other target is an input, whichever is chosen."""
     targets, left_out = ([n for n in each if n in raw.names] for each in (targets, left_out))
-    raw.defaults |= {"target": next(iter(targets), None), "ignore": left_out}
-    raw.names_no_class, raw.layout_options = not targets, ()
+    notes = list(raw.notes)
     if len(targets) > 1:
-        raw.defaults["ignore"] += targets
-        raw.notes.append(
+        left_out += targets
+        notes.append(
             f"{site} lists several targets ({quoted(targets)}). The first is the class unless "
             f"{as_typed('target')} names another, and none is an input."
         )
+    defaults = {**raw.defaults, "target": next(iter(targets), None), "ignore": left_out}
+    return replace(
+        raw, defaults=defaults, notes=notes, names_no_class=not targets, layout_options=()
+    )

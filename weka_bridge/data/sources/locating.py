@@ -2,18 +2,16 @@
 
 import os
 import re
-import zipfile
-from functools import cache
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from weka_bridge.data.raw import RawData
 from weka_bridge.data.reading.formats import SUFFIXES
 from weka_bridge.data.reading.readers import read_file
 from weka_bridge.data.reading.text import uncompressed_name
 from weka_bridge.data.reading.weka_formats import read_arff
-from weka_bridge.jvm.session import Session
-from weka_bridge.jvm.setup import weka_jars
+from weka_bridge.data.workspace import Workspace
 from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError, suggestion
 
@@ -23,26 +21,34 @@ BUILT_IN = {
 }
 
 
+class Source(NamedTuple):
+    """One data set, as a path, a name or a Python object."""
+
+    given: Any
+    note: str = ""
+    """On the suite that it is part of."""
+
+
 def is_path(source: Any) -> bool:
     return isinstance(source, str | os.PathLike)
 
 
-def expand(given: Any, session: Session, *, fresh: bool = False) -> list[Any]:
+def expand(given: Any, workspace: Workspace, *, fresh: bool = False) -> list[Source]:
     """One source per data set: lists, folders and suites are opened up."""
     if isinstance(given, list) or (isinstance(given, tuple) and all(map(is_path, given))):
-        return [source for each in given for source in expand(each, session, fresh=fresh)]
+        return [source for each in given for source in expand(each, workspace, fresh=fresh)]
     if not is_path(given):
-        return [given]
+        return [Source(given)]
     if str(given).lower() == "openml:cc18":
         from weka_bridge.data.sources.openml import cc18
 
-        session.notes.append(
+        note = (
             "openml:cc18 gives the suite's data sets, but the folds are Weka's and not the "
             "suite's own. Scores therefore differ from those on OpenML."
         )
-        return cc18(fresh=fresh)
-    if given in BUILT_IN or not os.path.isdir(folder := session.path(given)):  # noqa: PTH112
-        return [given]
+        return [Source(name, note) for name in cc18(fresh=fresh)]
+    if given in BUILT_IN or not os.path.isdir(folder := workspace.path(given)):  # noqa: PTH112
+        return [Source(given)]
     files = [
         Path(given, file.name)
         for file in sorted(folder.iterdir())
@@ -50,38 +56,31 @@ def expand(given: Any, session: Session, *, fresh: bool = False) -> list[Any]:
     ]
     if not files:
         raise InputError(f"The folder {folder} holds no data file ({', '.join(SUFFIXES)}).")
-    return files
+    return [*map(Source, files)]
 
 
 def read(
-    source: Any, preparation: Preparation, session: Session, *, fresh: bool = False
+    source: Any, preparation: Preparation, workspace: Workspace, *, fresh: bool = False
 ) -> RawData:
     """The table of one source. `fresh` asks a catalogue again for what is already downloaded."""
     # Readers load on demand: pandas and the downloader take longer than a cached run.
     if not is_path(source):
         from weka_bridge.data.reading.objects import read_object
 
-        return read_object(source)
+        return read_object(source, workspace)
     if site := re.fullmatch(r"(uci|openml):(.*)", str(source), re.IGNORECASE):
         from weka_bridge.data.sources import openml, uci
 
         if site[1].lower() == "uci":
             return uci.read_uci(site[2], fresh=fresh)
-        return openml.read_openml(site[2], session, fresh=fresh)
-    path = session.path(source)
+        return openml.read_openml(site[2], workspace, fresh=fresh)
+    path = workspace.path(source)
     if source in BUILT_IN and not path.is_file():
-        raw = read_arff(_built_in()[source], source, session)
-        raw.name, raw.layout_options = source, ()
-        return raw
+        raw = read_arff(workspace.built_in(source), source, workspace)
+        return replace(raw, name=source, layout_options=())
     if not os.path.exists(path):  # noqa: PTH110
         raise InputError(f"There is no file or data set '{source}'. {_near(path)}")
-    return read_file(path, preparation, session)
-
-
-@cache
-def _built_in() -> dict[str, bytes]:
-    with zipfile.ZipFile(weka_jars()[0]) as jar:
-        return {name: jar.read(f"weka/gui/beans/templates/{name}.arff") for name in BUILT_IN}
+    return read_file(path, preparation, workspace)
 
 
 def _near(path: Path) -> str:

@@ -1,15 +1,16 @@
 """OpenML data sets by id, and the CC18 suite."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from weka_bridge.data.raw import RawData
 from weka_bridge.data.reading.readers import read_parquet
 from weka_bridge.data.reading.weka_formats import read_arff
-from weka_bridge.data.sources.catalogues import described, set_roles
+from weka_bridge.data.sources.catalogues import described, with_roles
 from weka_bridge.data.sources.download import fetch, is_kept, json_object, web_address
-from weka_bridge.jvm.session import Session
+from weka_bridge.data.workspace import Workspace
 from weka_bridge.storage.cache import Json
 from weka_metrics.declaring import listed, several
 from weka_metrics.errors import InputError, Unavailable
@@ -24,23 +25,23 @@ def cc18(*, fresh: bool = False) -> list[str]:
     return [f"openml:{number}" for number in several(ids)]
 
 
-def read_openml(number: str, session: Session, *, fresh: bool = False) -> RawData:
+def read_openml(number: str, workspace: Workspace, *, fresh: bool = False) -> RawData:
     """The set with this id, with the class and the left-out columns that OpenML gives it."""
     if not number.isdecimal():
         raise InputError(f"'openml:{number}' must be a data set's id, such as openml:61, or cc18.")
     about, raw = described(
         lambda anew: _description(number, fresh=fresh or anew),
-        lambda about: _rows(number, about, session, fresh=fresh),
+        lambda about: _rows(number, about, workspace, fresh=fresh),
     )
     targets, *left_out = (
         [str(each).strip("\"' ") for each in listed(about.get(key) or [])]
         for key in ("default_target_attribute", "row_id_attribute", "ignore_attribute")
     )
-    raw.name = str(about.get("name") or raw.where)
-    set_roles(raw, targets, [name for names in left_out for name in names], "OpenML")
+    raw = with_roles(raw, targets, [name for names in left_out for name in names], "OpenML")
+    notes = list(raw.notes)
     if (status := about.get("status", "active")) != "active":
-        raw.notes.append(f"OpenML lists it as '{status}', so it may have known faults.")
-    return raw
+        notes.append(f"OpenML lists it as '{status}', so it may have known faults.")
+    return replace(raw, name=str(about.get("name") or raw.where), notes=notes)
 
 
 def _description(number: str, *, fresh: bool) -> Json:
@@ -52,7 +53,7 @@ def _description(number: str, *, fresh: bool) -> Json:
     return fetch(f"openml/{number}.json", [f"{API}/data/{number}"], read, fresh=fresh)
 
 
-def _rows(number: str, about: Json, session: Session, *, fresh: bool) -> RawData:
+def _rows(number: str, about: Json, workspace: Workspace, *, fresh: bool) -> RawData:
     """From the ARFF file, which has a checksum, or else from the Parquet file."""
     where, parquet = f"openml:{number}", about.get("parquet_url")
     only_parquet = not about.get("url") or is_kept(f"openml/{number}.pq")
@@ -65,7 +66,7 @@ def _rows(number: str, about: Json, session: Session, *, fresh: bool) -> RawData
             if not parquet:
                 raise
         else:
-            return read_arff(content, where, session)
+            return read_arff(content, where, workspace)
     read = partial(read_parquet, where=where)
     return fetch(f"openml/{number}.pq", [web_address(parquet)], read, fresh=fresh)
 

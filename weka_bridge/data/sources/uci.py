@@ -14,7 +14,7 @@ import numpy as np
 from weka_bridge.data.raw import RawData, tidy
 from weka_bridge.data.reading.delimited import read_delimited
 from weka_bridge.data.reading.text import decode
-from weka_bridge.data.sources.catalogues import described, set_roles
+from weka_bridge.data.sources.catalogues import described, with_roles
 from weka_bridge.data.sources.download import fetch, json_object, members, web_address
 from weka_bridge.options import Preparation
 from weka_bridge.storage.cache import Json
@@ -75,10 +75,10 @@ def _read_named(name: str, content: bytes) -> RawData:
     if [len(raw), len(raw.columns)] != entry["shape"]:
         raise InputError(f"it has shape {[len(raw), len(raw.columns)]}, not {entry['shape']}")
     names = entry["columns"].split() if "columns" in entry else raw.names
-    raw.columns = [replace(c, name=n) for c, n in zip(raw.columns, names, strict=True)]
-    raw.name, raw.defaults, raw.has_names = name, defaults, True
-    raw.layout_options = ()
-    return raw
+    columns = [replace(c, name=n) for c, n in zip(raw.columns, names, strict=True)]
+    return replace(
+        raw, columns=columns, name=name, defaults=defaults, has_names=True, layout_options=()
+    )
 
 
 def _rejoined_records(content: bytes) -> str:
@@ -133,12 +133,11 @@ def _read_by_id(number: str, *, fresh: bool) -> RawData:
     targets = [name for name in variables if roles.get(name) == "Target"]
     features = [name for name, role in roles.items() if role == "Feature"]
     labelled = [n for n in features if variables[n].get("type") in ("Categorical", "Binary")]
-    raw.name = str(about.get("name") or where)
-    raw.defaults = {"nominal": labelled, "missing": ["NaN"]}
+    defaults = {"nominal": labelled, "missing": ["NaN"]}
+    raw = replace(raw, name=str(about.get("name") or where), defaults=defaults)
     # As in UCI's own client, only features are inputs. A list with none says nothing of the rest.
     others = [n for n, role in roles.items() if n not in features + targets and (role or features)]
-    set_roles(raw, targets, others, "UCI")
-    return raw
+    return with_roles(raw, targets, others, "UCI")
 
 
 def _description(content: bytes) -> Json:

@@ -8,7 +8,7 @@ import numpy as np
 from jpype import JClass, JDouble, JInt
 
 from weka_bridge import limits
-from weka_bridge.data.dataset import Attribute, Dataset, Kind
+from weka_bridge.data.dataset import Attribute, Dataset, Kind, Relation
 from weka_metrics.arrays import Ints
 
 java = cache(JClass)
@@ -92,17 +92,19 @@ class Loaded:
 
 
 def to_instances(data: Dataset) -> Any:
-    declared = java("java.util.ArrayList")([_to_attribute(each) for each in data.attributes])
-    instances = java("weka.core.Instances")(data.relation, declared, len(data))
-    instances.setClassIndex(data.class_index)
+    header = data.header()
+    declared = java("java.util.ArrayList")([_to_attribute(each) for each in header.attributes])
+    instances = java("weka.core.Instances")(header.name, declared, len(data))
+    instances.setClassIndex(header.class_index)
     row_type = java("weka.core.SparseInstance" if data.sparse else "weka.core.DenseInstance")
     add, doubles = instances.add, JDouble[:]
-    for weight, values in zip(data.weights.tolist(), data.values, strict=True):
-        add(row_type(weight, doubles(values)))
+    for part in data.in_parts():
+        for weight, values in zip(part.weights.tolist(), part.values, strict=True):
+            add(row_type(weight, doubles(values)))
     return instances
 
 
-def to_dataset(instances: Any) -> Dataset:
+def to_relation(instances: Any) -> Relation:
     n, width = instances.numInstances(), instances.numAttributes()
     limits.check("It", n * width, limits.CELLS, "cells")
     values = np.empty((n, width))
@@ -113,7 +115,7 @@ def to_dataset(instances: Any) -> Dataset:
         .mapToDouble(function("ToDoubleFunction", "weka.core.Instance", "weight"))
         .toArray()
     )
-    return Dataset(
+    return Relation(
         tuple(_from_attribute(instances.attribute(column)) for column in range(width)),
         values,
         np.array(weights, np.float64),

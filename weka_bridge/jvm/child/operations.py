@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from jpype import JByte, JException
 
-from weka_bridge.data.dataset import Dataset
+from weka_bridge.data.dataset import Relation
 from weka_bridge.jvm.child import specs
-from weka_bridge.jvm.child.instances import Loaded, java, serialized, to_dataset
+from weka_bridge.jvm.child.instances import Loaded, java, serialized, to_relation
 from weka_bridge.jvm.child.predicting import distributions
 from weka_bridge.jvm.messages import Answer, Spec, Task, Variables, WekaError
 from weka_metrics.arrays import Floats
@@ -63,22 +63,24 @@ def option_help(name: str) -> str:
     return "\n".join(f"{option.synopsis()}\n{option.description()}" for option in options)
 
 
-def read_arff(content: bytes) -> Dataset:
+def _read_arff(content: bytes) -> Relation:
     """Parse UTF-8 text with Weka's reader."""
     stream = java("java.io.ByteArrayInputStream")(JByte[:](content))
     reader = java("java.io.BufferedReader")(java("java.io.InputStreamReader")(stream, "UTF-8"))
-    return to_dataset(java("weka.core.converters.ArffLoader$ArffReader")(reader).getData())
+    return to_relation(java("weka.core.converters.ArffLoader$ArffReader")(reader).getData())
 
 
-def load(loader: str, files: dict[str, str]) -> Dataset:
+def load(loader: str, files: dict[str, str]) -> Relation:
     """Read the first of these files with one of Weka's loaders."""
+    if loader == "ArffLoader":
+        return _read_arff(next(iter(files.values())).encode())
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         for name, text in files.items():
             # The text is UTF-8 by now, whatever its XML declaration says.
             Path(folder, name).write_text(re.sub(r"^\s*<\?xml.*?\?>", "", text), "utf-8")
         reader = java(f"weka.core.converters.{loader}")()
         reader.setSource(java("java.io.File")(str(Path(folder, next(iter(files))))))
-        return to_dataset(reader.getDataSet())
+        return to_relation(reader.getDataSet())
 
 
 def read_cost(text: str, classes: int) -> tuple[Floats, str]:
@@ -96,12 +98,12 @@ def read_cost(text: str, classes: int) -> tuple[Floats, str]:
     return np.array([[matrix.getElement(i, j) for j in size] for i in size]), str(matrix)
 
 
-def model_header(saved: bytes) -> tuple[str, Dataset]:
+def model_header(saved: bytes) -> tuple[str, Relation]:
     """A saved model's class name, and the attributes that it was trained on."""
     objects = _objects(saved)
     scheme = objects.readObject().getClass().getName()
     try:
-        return scheme, to_dataset(java("weka.core.Instances")(objects.readObject(), 0))
+        return scheme, to_relation(java("weka.core.Instances")(objects.readObject(), 0))
     except JException:
         raise WekaError("It lacks the training header, so columns cannot be matched.") from None
 
