@@ -3,19 +3,18 @@
 import hashlib
 import io
 import json
-import logging
 import re
 import sys
 import tarfile
-import tempfile
 import threading
 import time
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from weka_bridge import limits
 from weka_bridge.data.reading.text import ARCHIVE_ERRORS, read_limited
@@ -23,11 +22,15 @@ from weka_bridge.storage import cache, outputs
 from weka_bridge.storage.files import write
 from weka_metrics.errors import InputError, Unavailable
 
+if TYPE_CHECKING:
+    from requests import RequestException, Response
+
 T = TypeVar("T")
 STALL_SECONDS = 30.0
 TOTAL_SECONDS = 1800.0
 BUSY_PAUSES = (2.0, 5.0, 15.0)
-_BUSY = re.compile(r"HTTP (408|429|5\d\d)|code 107\b")
+_BUSY_STATUSES = (408, 429, *range(500, 600))
+_OPENML_BUSY_CODE = "107"
 _UNUSABLE = (InputError, tarfile.TarError, *ARCHIVE_ERRORS)
 
 
@@ -123,85 +126,95 @@ def _download(url: str, accept: Callable[[bytes], T]) -> T:
 
 
 def _download_once(url: str) -> bytes:
-    import pooch
     import requests
 
-    pooch.get_logger().setLevel(logging.WARNING)
-    with tempfile.TemporaryDirectory() as scratch, closing(_Watch(url)) as watch:
-        downloader = pooch.HTTPDownloader(
-            progressbar=watch,
-            chunk_size=2**16,
-            timeout=STALL_SECONDS,
-            hooks={"response": watch.follow},
-        )
+    with _time_limit() as watch:
         try:
-            file = pooch.retrieve(url, None, "file", scratch, downloader=downloader)
-        except requests.HTTPError as error:
-            refusal = _refusal(error.response)
-            raise (_Passing if _BUSY.search(refusal) else InputError)(refusal) from None
+            with requests.get(
+                url, stream=True, timeout=STALL_SECONDS, hooks={"response": watch}
+            ) as response:
+                if not response.ok:
+                    raise _refusal(response)
+                return _body(response, url.rpartition("/")[2])
         except requests.RequestException as error:
-            watch.check_time()
-            if isinstance(error, requests.exceptions.ContentDecodingError):
-                raise _Passing("the reply is corrupt") from None
-            cut = isinstance(error, requests.exceptions.ChunkedEncodingError)
-            if cut or "Connection aborted" in str(error):
-                raise _Passing("the reply was cut short") from None
-            stalled = "timed out" in str(error).lower()
-            reason = f"no answer for {STALL_SECONDS:g} seconds" if stalled else "cannot connect"
-            raise InputError(reason) from None
-        watch.check_time()
-        return _plain_bytes(Path(file))
+            raise _fault(error) from None
 
 
-def _refusal(response: Any) -> str:
+@contextmanager
+def _time_limit() -> Iterator[Callable[..., None]]:
+    """A hook for requests, which cuts off the replies that it has seen when the time is up.
+
+    A server that sends a byte now and then never trips the timeout of a single read.
+    """
+    responses: list[Response] = []
+    late = threading.Event()
+
+    def cut_off() -> None:
+        late.set()
+        for response in responses:
+            with suppress(OSError, RuntimeError, ValueError):  # It has ended already.
+                response.raw.shutdown()
+
+    def watch(response: "Response", **_: object) -> None:
+        responses.append(response)
+        if late.is_set():
+            cut_off()
+
+    alarm = threading.Timer(TOTAL_SECONDS, cut_off)
+    alarm.start()
+    try:
+        yield watch
+    except InputError:
+        if not late.is_set():
+            raise
+    finally:
+        alarm.cancel()
+    # A reply of no stated length looks whole even when it was cut off.
+    if late.is_set():
+        raise InputError(f"not finished after {TOTAL_SECONDS:g} seconds")
+
+
+def _body(response: "Response", name: str) -> bytes:
+    from tqdm import tqdm
+
+    total = response.raw.length_remaining
+    limits.check("it", total or 0, limits.FILE_BYTES, "bytes")
+    content, hidden = io.BytesIO(), not sys.stderr.isatty()
+    with tqdm(
+        desc=name, total=total, unit="B", unit_scale=True, leave=False, disable=hidden
+    ) as bar:
+        for block in response.iter_content(2**16):
+            bar.update(content.write(block))
+            limits.check("it", content.tell(), limits.FILE_BYTES, "bytes")
+    return content.getvalue()
+
+
+def _refusal(response: "Response") -> InputError:
     """The status, with OpenML's own code and message, which come as JSON or as XML."""
-    body = response.raw.read(4096, decode_content=True).decode(errors="replace")
+    body = b"".join(islice(response.iter_content(1), 4096)).decode(errors="replace")
     code = re.search(r'code(?:>|"\s*:\s*"?)(\d+)', body)
     message = re.search(r'message(?:>|"\s*:\s*")([^"<]+)', body)
-    detail = f", code {code[1]}: {message[1]}" if code and message else ""
-    return f"HTTP {response.status_code}{detail}"
+    reason = f"HTTP {response.status_code}"
+    busy = response.status_code in _BUSY_STATUSES
+    if code and message:
+        reason += f", code {code[1]}: {message[1]}"
+        busy = busy or code[1] == _OPENML_BUSY_CODE
+    return _Passing(reason) if busy else InputError(reason)
 
 
-class _Watch:
-    """pooch's progress bar, which also ends a download that is too slow or too large."""
+def _fault(error: "RequestException") -> InputError:
+    from requests.exceptions import ContentDecodingError, Timeout
+    from urllib3.exceptions import ProtocolError, ReadTimeoutError
 
-    def __init__(self, url: str) -> None:
-        from tqdm import tqdm
-
-        self.total, self._received, self._late = 0, 0, False
-        self._response: Any = None
-        name, hidden = url.rpartition("/")[2], not sys.stderr.isatty()
-        self._bar = tqdm(desc=name, unit="B", unit_scale=True, leave=False, disable=hidden)
-        # A server that sends a byte now and then never trips the timeout of a single read.
-        self._alarm = threading.Timer(TOTAL_SECONDS, self._cut_off)
-        self._alarm.start()
-
-    def follow(self, response: Any, **_: Any) -> None:
-        self._response = response
-
-    def check_time(self) -> None:
-        if self._late:
-            raise InputError(f"not finished after {TOTAL_SECONDS:g} seconds")
-
-    def update(self, size: int) -> None:
-        self._received += size
-        limits.check("it", max(self.total, self._received), limits.FILE_BYTES, "bytes")
-        self._bar.total = self.total or None
-        self._bar.update(size)
-
-    def reset(self) -> None:
-        """pooch calls this at the end, and then counts the whole file again."""
-        self._received = 0
-        self._bar.reset()
-
-    def close(self) -> None:
-        self._alarm.cancel()
-        self._bar.close()
-
-    def _cut_off(self) -> None:
-        self._late = True
-        with suppress(AttributeError, OSError, RuntimeError, ValueError):
-            self._response.raw.shutdown()
+    # requests calls most faults a ConnectionError, and keeps urllib3's finer one inside it.
+    cause = error.args[0] if error.args else None
+    if isinstance(error, ContentDecodingError):
+        return _Passing("the reply is corrupt")
+    if isinstance(cause, ProtocolError):
+        return _Passing("the reply was cut short")
+    if isinstance(error, Timeout) or isinstance(cause, ReadTimeoutError):
+        return InputError(f"no answer for {STALL_SECONDS:g} seconds")
+    return InputError("cannot connect")
 
 
 def members(archive: bytes, wanted: Callable[[str], bool]) -> Iterator[tuple[str, bytes]]:
