@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
 from weka_bridge.data.raw import Column, RawData
+from weka_bridge.data.reading.dialect import dialect_of
 from weka_bridge.data.reading.layout import Row, tabulate
 from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError
@@ -39,28 +39,12 @@ def _without_rs_gaps(text: str) -> str:
 
 def delimited_rows(text: str, where: str, separator: str | None = None) -> Iterator[Row]:
     """The rows of delimited text."""
-    import clevercsv
-
-    lines = text[:_SNIFFED_CHARACTERS].splitlines()
-    whole_lines = lines[:-1] if len(text) > _SNIFFED_CHARACTERS and len(lines) > 1 else lines
-    sample = "\n".join(whole_lines).replace("\0", "")
-    dialect = clevercsv.Sniffer().sniff(sample or "-", delimiters=list(separator or ",;\t| "))
-    if not (separator or dialect):
-        raise InputError(f"Cannot tell what divides the cells of {where}. Name the --separator.")
-    delimiter = separator or (dialect and dialect.delimiter) or ","
-    # An apostrophe that only starts a cell, taken for a quote, would swallow the rows after it.
-    single = dialect and dialect.quotechar == "'" and _is_regular(whole_lines, delimiter, "'")
-    quote = "'" if single else '"'
-    escapes = (
-        dialect
-        and dialect.escapechar == "\\"
-        and not _is_regular(whole_lines, delimiter, quote, escapes=False)
-    )
+    dialect = dialect_of(text, where, separator)
     reader = csv.reader(
         chain(io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline=""), ["\n"]),
-        delimiter=delimiter,
-        quotechar=quote,
-        escapechar="\\" if escapes else None,
+        delimiter=dialect.separator,
+        quotechar=dialect.quote,
+        escapechar=dialect.escape,
         skipinitialspace=True,
     )
     # Each row waits for the next. The empty line added above must come out last, unless an open
@@ -71,36 +55,12 @@ def delimited_rows(text: str, where: str, separator: str | None = None) -> Itera
         for cells in reader:
             yield waiting
             if reader.line_num > line + 1:
-                _refuse_swallowed_rows(cells, reader.dialect.delimiter, f"{where}, line {line}")
+                _refuse_swallowed_rows(cells, dialect.separator, f"{where}, line {line}")
             waiting, line = (line, cells), reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{where}, line {line}: {error}. Is a quote left open?") from None
     if waiting[1]:
         raise InputError(f"{where}, line {waiting[0]}: a quote is opened and never closed.")
-
-
-def _is_regular(lines: list[str], delimiter: str, quote: str, *, escapes: bool = True) -> bool:
-    """Whether each line by itself closes its quotes, and without escapes is as wide as the rest."""
-    style: dict[str, Any] = {
-        "delimiter": delimiter,
-        "quotechar": quote,
-        "escapechar": "\\" if escapes else None,
-    }
-    # Strict parsing allows no padding after a quote.
-    padding = re.compile(
-        rf"(?<={quote}) +(?={re.escape(delimiter)}|$)" if delimiter != " " else " +$"
-    )
-    try:
-        widths = {
-            len(row)
-            for line in filter(str.strip, lines)
-            for row in csv.reader(
-                [padding.sub("", line)], **style, skipinitialspace=True, strict=True
-            )
-        }
-    except csv.Error:
-        return False
-    return escapes or len(widths) == 1
 
 
 def _refuse_swallowed_rows(cells: list[str], separator: str, where: str) -> None:
