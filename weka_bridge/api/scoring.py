@@ -109,7 +109,7 @@ class _Reader:
             self.useful.add("encoding")
             text = decode(content, where, self.preparation.encoding)
             if submission := weka_output.read(text, name, where) or matrices.from_text(
-                text, name, where
+                text, name, where, self.preparation.separator
             ):
                 return [submission]
             raw = unguarded(read_delimited(text, where, self.preparation))

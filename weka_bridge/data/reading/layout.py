@@ -51,10 +51,11 @@ def tabulate(where: str, rows: Iterable[Row], preparation: Preparation) -> RawDa
     while len(names) > width and not names[-1]:
         names.pop()
     lines, cells = _gather(where, chain(sample, stream), column_names(names))
-    if header and len(again := np.flatnonzero(cells[:, 0] == names[0])):
-        again = again[(cells[again] == np.array(names, TEXT)).all(axis=1)]
-        notes += [f"passed over the header, which recurs in line {n}." for n in lines[again[:1]]]
-        lines, cells = np.delete(lines, again), np.delete(cells, again, axis=0)
+    if header and (cells[:, 0] == names[0]).any():
+        again = (cells == np.array(names, TEXT)).all(axis=1)
+        notes += [f"passed over the header, which recurs in line {n}." for n in lines[again][:1]]
+        # Column by column, since older NumPy corrupts long text when it picks rows of a table.
+        lines, cells = lines[~again], np.stack([column[~again] for column in cells.T]).T
     total = next(filter(_TOTAL.fullmatch, cells[-1].tolist()), None)
     if total and len(cells) > 1 and np.count_nonzero(cells == total) == 1:
         notes.append(f"passed over the '{total}' row in line {lines[-1]}.")

@@ -81,4 +81,4 @@ def _column(name: str, series: "pd.Series[Any]") -> Column:
     cells = series.astype(object).where(series.notna(), None).tolist()
     if any(isinstance(cell, list | dict | set | np.ndarray | complex) for cell in cells[:100]):
         return Column(name, np.zeros(len(cells)), Attribute(name, "relational"))
-    return Column(name, np.strings.strip(np.array([*map(spelled, cells)], TEXT), PADDING))
+    return Column(name, np.array([spelled(cell).strip(PADDING) for cell in cells], TEXT))

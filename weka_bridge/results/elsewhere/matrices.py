@@ -39,11 +39,12 @@ def from_object(source: Any) -> Submission:
     return _submission(cells, labels, "matrix", "The matrix", corner=str(source.index.name))
 
 
-def from_text(text: str, name: str, where: str) -> Submission | None:
+def from_text(text: str, name: str, where: str, separator: str | None) -> Submission | None:
     """The matrix in a text, if that is what the text holds."""
     *before, last = text.split("<-- classified as")
     if not before:
-        return from_rows((cells for _, cells in delimited_rows(text, where)), name, where)
+        lines = delimited_rows(text, where, separator)
+        return from_rows((cells for _, cells in lines), name, where)
     matches = takewhile(bool, map(_WEKA_ROW.fullmatch, last.strip("\r\n").splitlines()))
     rows = [row for row in matches if row]
     submission = _submission(
