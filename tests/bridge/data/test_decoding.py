@@ -56,13 +56,18 @@ def test_western_european_text(code_page, words):
 
 @pytest.mark.parametrize(
     ("code_page", "words"),
-    words_in("cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030"),
+    words_in(
+        "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030"
+    ),
 )
-def test_the_code_page_of_another_script_must_be_named(code_page, words):
-    content = table(words).encode(code_page)
-    with pytest.raises(wb.InputError, match="encoding"):
-        decode(content, "data.csv")
-    assert decode(content, "data.csv", code_page) == table(words)
+def test_another_code_page_gives_the_right_figures_or_asks_for_its_name(tmp_path, code_page, words):
+    (file := tmp_path / "data.csv").write_bytes(table(words).encode(code_page))
+    named = wb.compare(file, "J48", encoding=code_page)
+    assert set(named.run.problems[0].labels) == set(words.split())
+    try:
+        assert wb.compare(file, "J48").scores().equals(named.scores())
+    except wb.InputError as error:
+        assert "encoding=" in str(error)
 
 
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")))
@@ -88,18 +93,19 @@ def test_a_stray_control_character_is_still_text(end):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_binary_files_are_refused(seed):
-    chance = random.Random(seed)
+def test_binary_files_are_refused(tmp_path, seed):
+    chance, file = random.Random(seed), tmp_path / "data.csv"
     noise, counts = chance.randbytes(2000), struct.pack("200i", *chance.choices(range(99), k=200))
     for content in (noise, gzip.compress(noise, mtime=0), counts):
-        with pytest.raises(wb.InputError, match="encoding"):
-            decode(content, "data.csv")
+        file.write_bytes(content)
+        with pytest.raises(wb.InputError, match="encoding="):
+            wb.compare(file, "J48")
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("words", ["red green blue", *(words for _, words in WORDS)], ids=range(16))
-def test_utf16_with_no_byte_order_mark_must_be_named(words, encoding):
-    content = table(words).encode(encoding)
-    with pytest.raises(wb.InputError, match="encoding"):
-        decode(content, "data.csv")
-    assert decode(content, "data.csv", encoding) == table(words)
+def test_utf16_with_no_byte_order_mark_must_be_named(tmp_path, words, encoding):
+    (file := tmp_path / "data.csv").write_bytes(table(words).encode(encoding))
+    with pytest.raises(wb.InputError, match="encoding="):
+        wb.compare(file, "J48")
+    assert decode(file.read_bytes(), "data.csv", encoding) == table(words)

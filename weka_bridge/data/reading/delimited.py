@@ -14,14 +14,21 @@ from weka_bridge.data.reading.dialect import dialect_of
 from weka_bridge.data.reading.layout import Row, tabulate
 from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError
+from weka_metrics.spelling import as_typed
 from weka_plugins.formats.escaping import from_spreadsheet
 
 _SNIFFED_CHARACTERS = 20_000
 _QUOTED = r'"[^"]*"'
+_NULS_WITHIN = re.compile(r"\w\0+\w|\0[^\0]\0")
 _AS_R_WRITES = re.compile(rf'(?:{_QUOTED}|[^"\w]|\d|[eE][-+]|NaN|NA|Inf|TRUE|FALSE)*+')
 
 
 def read_delimited(text: str, where: str, preparation: Preparation) -> RawData:
+    if "\0" in text and _NULS_WITHIN.search(text):
+        raise InputError(
+            f"{where} has NUL characters within its cells, so it is no plain table. If it is "
+            f"UTF-16 with no byte-order mark, use {as_typed(encoding='utf-16-le')}"
+        )
     rows = delimited_rows(_without_rs_gaps(text), where, preparation.separator)
     raw = tabulate(where, rows, preparation)
     return replace(raw, layout_options=("header", "skip_lines", "separator", "encoding"))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from weka_bridge.data.numbers import number
 from weka_metrics.errors import InputError
+from weka_metrics.spelling import as_typed
 
 _SEPARATORS = ",;\t| "
 _SAMPLE_CHARACTERS = 20_000
@@ -62,7 +63,8 @@ def dialect_of(text: str, where: str, separator: str | None = None) -> Dialect:
         finds_header = other.ragged == other.titles < best.titles
         if as_good or (finds_header and other.misquoted <= best.misquoted):
             raise InputError(
-                f"Cannot tell what divides the cells of {where}. Name the --separator."
+                f"Cannot tell what divides the cells of {where}. Name it with "
+                f"{as_typed('separator')}"
             )
     return best.dialect
 

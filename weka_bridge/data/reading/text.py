@@ -4,7 +4,6 @@ import bz2
 import gzip
 import lzma
 import math
-import re
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -14,13 +13,12 @@ from typing import IO, Any
 from weka_bridge import limits
 from weka_bridge.storage import outputs
 from weka_metrics.errors import InputError
+from weka_metrics.spelling import as_typed
 
 ARCHIVE_ERRORS = (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, RuntimeError)
 _UNMEASURED_BYTES = 2**27
 # A few accents are too little to choose among code pages by, so there is only one.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
-# Western words have an accent or two in a row. Other scripts are all high bytes.
-_NOT_WESTERN = re.compile(rb"[\xc0-\xff]{3}|[\x81-\x9f\xa1-\xff]{4}")
 
 
 def _only_member(path: Path) -> IO[bytes]:
@@ -78,14 +76,20 @@ def read_limited(file: IO[bytes], where: str, *, measure_first: bool = False) ->
 
 def decode(content: bytes, where: str, encoding: str | None = None) -> str:
     """Text in the given encoding or the detected one, with no byte-order mark."""
-    found = encoding or _detected(content, where)
+    found, remedy = encoding or _detected(content), f"name its encoding with {as_typed('encoding')}"
+    if not found:
+        raise InputError(
+            f"{where} is not Unicode or Western European text. If it is text, {remedy}"
+        )
     try:
         return content.decode(found).removeprefix("\ufeff")
     except (LookupError, UnicodeDecodeError) as error:
-        raise InputError(f"Cannot read {where} as {found}: {error}. Name its --encoding.") from None
+        raise InputError(
+            f"Cannot read {where} as {found}: {error}. To mend that, {remedy}"
+        ) from None
 
 
-def _detected(content: bytes, where: str) -> str:
+def _detected(content: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
     # Its statistics are made for prose, and take some tables in UTF-8 for a code page. With a
@@ -98,18 +102,4 @@ def _detected(content: bytes, where: str) -> str:
         cp_isolation=_ENCODINGS,
         preemptive_behaviour=False,
     ).best()
-    if match is None or _is_misread(content, match.encoding):
-        raise InputError(
-            f"{where} is not UTF-8, marked UTF-16 or Western European text. "
-            "If it is text, name its --encoding."
-        )
-    return match.encoding
-
-
-def _is_misread(content: bytes, encoding: str) -> bool:
-    """Nearly any bytes decode as cp1252, and binary numbers or unmarked UTF-16 even as ASCII."""
-    if encoding in ("utf_16", "utf_32"):
-        return False
-    if encoding == "cp1252" and _NOT_WESTERN.search(content):
-        return True
-    return 10 * content.rstrip(b"\0").count(0) > len(content)  # NULs at the end are padding.
+    return match.encoding if match else None
