@@ -10,9 +10,9 @@ from weka_metrics.predictions import Predictions
 from weka_metrics.spelling import as_typed
 
 
-@dataclass
+@dataclass(frozen=True)
 class Model:
-    """What Weka trained, and how long it took."""
+    """What was trained, and how long it took."""
 
     scheme: str = ""
     """The full Java class name."""
@@ -30,7 +30,7 @@ class Model:
     sizes: dict[str, float] = field(default_factory=dict)
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Evaluation:
     """One classifier on one data set. The sequences may read from disk at each access."""
 
@@ -59,7 +59,7 @@ class Recipe:
     """As `Problem.origin`, of a supplied test set."""
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Problem:
     """One data set under one protocol, with an evaluation for each classifier that finished."""
 
@@ -133,7 +133,7 @@ class Provenance:
     """Of the runs that it was joined from."""
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Run:
     """Classifiers on data sets."""
 

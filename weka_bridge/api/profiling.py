@@ -4,24 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from weka_bridge.api.comparison import finish, named_specs
+from weka_bridge.api.planning import learners_for, named_specs, result_of
 from weka_bridge.data.sources import locating
-from weka_bridge.engine.running import Sweep
+from weka_bridge.engine.plan import make_plan
 from weka_bridge.jvm.session import Session
 from weka_bridge.options import Execution, Preparation, ProfileProtocol, Protocol
-from weka_bridge.resampling import stress
 from weka_bridge.resampling.inputs import Input, build_trials
+from weka_bridge.resampling.stress import STRESSES
 from weka_bridge.resampling.trials import Trial
 from weka_bridge.results.result import Result
+from weka_bridge.storage.outputs import recording_inputs
 from weka_metrics.declaring import above_zero, check_names, listed, names_of, pick
 from weka_metrics.errors import InputError
 from weka_metrics.options import AnalysisOptions, MetricOptions
-from weka_metrics.run import Problem
 from weka_metrics.spelling import as_typed
 from weka_plugins.formats.data_formats import by_column
 from weka_plugins.formats.rendering import single_table
@@ -78,41 +78,43 @@ def profile(
     same damage, and test labels are never touched. The rest is as for `compare`.
     """
     check_names(options, names_of(Preparation, Execution, ProfileProtocol, MetricOptions))
-    session, analysis_options = Session(pick(Execution, options)), pick(AnalysisOptions, options)
-    protocol, damage = pick(Protocol, options), _shares(levels, "levels")
-    steps = dict.fromkeys(
-        (stress.label_noise, stress.attribute_noise, stress.missing_values), damage
-    )
-    steps[stress.training_size] = [share for share in _shares(sizes, "sizes") if share < 1]
-    sweep = Sweep(session, {n: session.spec(line) for n, line in named_specs(classifiers).items()})
-    given = (
-        Input(each.given, pick(Preparation, options), protocol)
-        for each in locating.expand(data, session)
-    )
-    trials = list(islice((trial for each in given for trial in build_trials(each, session)), 2))
+    protocol, analysis_options = pick(Protocol, options), pick(AnalysisOptions, options)
+    damage, smaller = _shares(levels, "levels"), [s for s in _shares(sizes, "sizes") if s < 1]
+    with recording_inputs() as files:
+        session = Session(pick(Execution, options))
+        learners = learners_for(named_specs(classifiers), session)
+        clean = _only_trial(data, pick(Preparation, options), protocol, session)
+    steps = [
+        (kind, level)
+        for kind in STRESSES
+        for level in ([*smaller, 1.0] if kind == "training_size" else [0.0, *damage])
+    ]
+    harder = (_stressed(clean, kind, level, protocol.seed) for kind, level in steps)
+    plan = make_plan(learners, chain([clean], (each for each in harder if each is not clean)))
+    result = result_of(plan, analysis_options, session, files)
+    return Profile([row for step in steps for row in _rows(result, clean, *step)], result)
+
+
+def _only_trial(data: Any, preparation: Preparation, protocol: Protocol, session: Session) -> Trial:
+    inputs = (Input(each.given, preparation, protocol) for each in locating.expand(data, session))
+    trials = list(islice((trial for each in inputs for trial in build_trials(each, session)), 2))
     if len(trials) != 1:
         raise InputError("profile takes one data set and one training proportion.")
-    clean, problems = trials[0], list[tuple[str, float, Problem]]()
+    return trials[0]
 
-    def variants() -> Iterator[Trial]:
-        yield clean
-        for apply, shares in steps.items():
-            kind = apply.__name__
-            problems.append((kind, float(apply is stress.training_size), clean.problem))
-            for share in shares:
-                name = f"{clean.problem.name} ({kind.replace('_', ' ')} {100 * share:g}%)"
-                problems.append((kind, share, replace(clean.problem, name=name, evaluations={})))
-                yield replace(
-                    apply(clean, share, protocol.seed), problem=problems[-1][2], whole=None
-                )
 
-    sweep.add(variants())
-    result = finish(sweep, analysis_options)
-    order = [apply.__name__ for apply in steps]
-    problems.sort(key=lambda entry: (order.index(entry[0]), entry[1]))
-    return Profile(
-        [r for entry in problems for r in _rows(result, clean.problem.name, *entry)], result
-    )
+def _name(clean: Trial, kind: str, level: float) -> str:
+    """Of the data set at this level of a stress."""
+    if level == (1 if kind == "training_size" else 0):
+        return clean.problem.name
+    return f"{clean.problem.name} ({kind.replace('_', ' ')} {100 * level:g}%)"
+
+
+def _stressed(clean: Trial, kind: str, level: float, seed: int) -> Trial:
+    problem = replace(clean.problem, name=_name(clean, kind, level))
+    if problem.name == clean.problem.name:
+        return clean
+    return replace(STRESSES[kind](clean, level, seed), problem=problem, is_variant=True)
 
 
 def _shares(percentages: Any, name: str) -> list[float]:
@@ -125,14 +127,13 @@ def _shares(percentages: Any, name: str) -> list[float]:
     raise InputError(f"{as_typed(name)} must be percentages from 1 to 100, such as 10,20,30.")
 
 
-def _rows(
-    result: Result, dataset: str, kind: str, level: float, problem: Problem
-) -> Iterator[ProfileRow]:
+def _rows(result: Result, clean: Trial, kind: str, level: float) -> Iterator[ProfileRow]:
+    problem = result.run.problem(_name(clean, kind, level))
     metrics = ("accuracy", "kappa", "ema", "nit", result.analysis.metric)
     for name, evaluation in problem.evaluations.items():
         sizes, model = evaluation.repeats[0].train_sizes, evaluation.model
         yield ProfileRow(
-            dataset,
+            clean.problem.name,
             name,
             kind,
             level,

@@ -4,15 +4,15 @@ import itertools
 import json
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from weka_bridge.api.comparison import finish, prepare_sweep
+from weka_bridge.api.planning import learners_for, plan_for, result_of
 from weka_bridge.data.raw import unique_names
 from weka_bridge.data.reading.text import decode, read_bytes
 from weka_bridge.data.sources import locating
-from weka_bridge.engine.running import Sweep, log
+from weka_bridge.engine.plan import Plan, PlanRow, log
 from weka_bridge.jvm import packages
 from weka_bridge.jvm.session import Session
 from weka_bridge.options import DEFAULT_CLASSIFIERS, Execution, Pathish, Preparation, Protocol
@@ -33,6 +33,18 @@ _SECTIONS = {"protocol": Protocol, "execution": Execution, "analysis": AnalysisO
 _DATASET_KEYS = ("source", "name", "group", "about", "protocol", "positive")
 
 
+@dataclass(frozen=True)
+class Study:
+    """Checked, with its data read."""
+
+    plan: Plan
+    options: AnalysisOptions
+    session: Session
+
+    def rows(self) -> list[PlanRow]:
+        return self.plan.rows(self.session.cache)
+
+
 def run(study: Pathish | Mapping[str, Any], *, only: Any = (), **options: Any) -> Result:
     """Run a study, given as a TOML file or as a dict of the same shape.
 
@@ -40,8 +52,8 @@ def run(study: Pathish | Mapping[str, Any], *, only: Any = (), **options: Any) -
     option, such as `jobs=4` or `scheduler=client`, overrides the study's own.
     """
     with outputs.recording_inputs() as files:
-        sweep, analysis_options = open_study(study, only, options)
-    return finish(sweep, analysis_options, files)
+        opened = open_study(study, only, options)
+    return result_of(opened.plan, opened.options, opened.session, files)
 
 
 def plan(study: Pathish | Mapping[str, Any], *, only: Any = (), **options: Any) -> "pd.DataFrame":
@@ -51,7 +63,7 @@ def plan(study: Pathish | Mapping[str, Any], *, only: Any = (), **options: Any) 
     """
     import pandas as pd
 
-    return pd.DataFrame(open_study(study, only, options, install=False)[0].plan())
+    return pd.DataFrame(open_study(study, only, options, install=False).rows())
 
 
 def read_study(path: Path) -> Json:
@@ -65,7 +77,7 @@ def read_study(path: Path) -> Json:
 
 def open_study(
     study: Pathish | Mapping[str, Any], only: Any, given: Mapping[str, Any], *, install: bool = True
-) -> tuple[Sweep, AnalysisOptions]:
+) -> Study:
     """Check a study, install the packages that it lacks, and read its data."""
     if isinstance(study, Mapping):
         content, folder = study, Path()
@@ -104,8 +116,9 @@ def open_study(
             way_of(each.protocol)
         except InputError as error:
             raise InputError(f"The protocol of {each.name or each.source}: {error}") from None
+    learners = learners_for(lines, session, lacks_packages=bool(lacking))
     with spelling_options(_as_keys):
-        return prepare_sweep(chosen, lines, session, lacks_packages=bool(lacking)), analysis_options
+        return Study(plan_for(chosen, learners, session), analysis_options, session)
 
 
 def _as_keys(options: Mapping[str, object]) -> str:

@@ -31,10 +31,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         with spelling_options(as_flags):
             return commands.dispatch(given, words)
     except WekaBridgeError as error:
-        from weka_bridge.jvm.messages import WekaError
+        from weka_bridge.tasks import LearnerError
 
         say(f"weka-bridge: {error}")
-        return 1 if isinstance(error, WekaError) else 2
+        return 1 if isinstance(error, LearnerError) else 2
     except KeyboardInterrupt:
         say("weka-bridge: stopped. The same command carries on from the cache.")
         return 130

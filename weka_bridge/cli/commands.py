@@ -2,7 +2,7 @@
 
 import logging
 import shlex
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from weka_bridge.results import runfile
 from weka_bridge.storage import outputs
 from weka_metrics.declaring import listed
 from weka_metrics.errors import InputError
-from weka_metrics.run import Run
+from weka_metrics.run import Failure
 from weka_metrics.spelling import as_typed
 
 _FILE_OUTPUTS = ("predictions", "experimenter", "output")
@@ -63,12 +63,12 @@ class Call:
                     save(self.wanted[name])
         finally:
             console.show(result.render(self.format, self.tables) if text is None else text)
-        return self.remark(result.run, result.notes)
+        return self.remark(result.failures, result.notes)
 
-    def remark(self, run: Run, notes: list[str]) -> int:
-        for message in (*(f"Note: {note}" for note in notes), *map(str, run.failures)):
+    def remark(self, failures: Sequence[Failure], notes: list[str]) -> int:
+        for message in (*(f"Note: {note}" for note in notes), *map(str, failures)):
             self.console.say(message)
-        return 1 if run.failures else 0
+        return 1 if failures else 0
 
     def announce(self, result: "wb.Result") -> "wb.Result":
         for problem in result.run.problems:
@@ -107,12 +107,12 @@ def run(call: Call, study: str, *, dry_run: bool = False, only: Any = (), **opti
     from weka_bridge.api.study import open_study
 
     call.refuse(["table"], "with --dry-run")
-    sweep, _ = open_study(study, only, options, install=False)
-    plan = sweep.plan()
+    opened = open_study(study, only, options, install=False)
+    plan = opened.rows()
     tasks, cached = sum(row.tasks for row in plan), sum(row.cached for row in plan)
     caption = f"{tasks} tasks: {cached} cached, {tasks - cached} to run."
     management.print_table(call.format, "plan", plan, caption)
-    return call.remark(Run([], [], failures=sweep.failures), [])
+    return call.remark(opened.plan.failures, [])
 
 
 def reproduce(call: Call, *, print_study: bool = False, tuned: bool = False, **options: Any) -> int:
@@ -182,7 +182,7 @@ def profile(call: Call, data: list[str], **options: Any) -> int:
     console.show(curves.render(call.format))
     if "output" in call.wanted:
         save_figure(curves.figure(), call.wanted["output"])
-    return call.remark(curves.result.run, curves.result.run.notes)
+    return call.remark(curves.result.failures, curves.result.run.notes)
 
 
 _COMMANDS: dict[str, Callable[..., int]] = {

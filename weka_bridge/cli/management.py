@@ -86,10 +86,11 @@ def datasets(format: str, fetch: list[str] | None = None, refresh: bool = False)
 
 def classifiers(_: str, name: str | None = None, **options: Any) -> int:
     from weka_bridge.jvm.session import Session
+    from weka_bridge.learners.schemes import Scheme
 
     session = Session(pick(Execution, options))
     if name:
-        show(session.ask("Weka", "option_help", session.spec(name).scheme) + "\n")
+        show(session.ask("Weka", "option_help", Scheme.checked(name, session).spec.scheme) + "\n")
     else:
         for each in session.ask("Weka", "classifiers"):
             show(each.removeprefix("weka.classifiers.") + "\n")

@@ -14,15 +14,17 @@ from weka_bridge.compat.weka_flags import Output
 from weka_bridge.data.dataset import Relation
 from weka_bridge.data.raw import RawData
 from weka_bridge.data.reading.costs import read_cost
-from weka_bridge.engine.running import Sweep, log
-from weka_bridge.jvm.messages import WekaError
+from weka_bridge.engine.plan import log, make_plan
+from weka_bridge.engine.running import run_plan
 from weka_bridge.jvm.session import Session
+from weka_bridge.learners.schemes import Scheme
 from weka_bridge.options import Execution, Preparation, Protocol
 from weka_bridge.resampling.inputs import Input, build_trials
 from weka_bridge.resampling.protocols import fixed
 from weka_bridge.resampling.splits import Split
 from weka_bridge.resampling.trials import Trial
 from weka_bridge.storage import outputs
+from weka_bridge.tasks import LearnerError
 from weka_metrics.declaring import check_names, names_of, pick
 from weka_metrics.errors import InputError
 from weka_metrics.run import Evaluation
@@ -58,7 +60,8 @@ def _evaluate(flags: dict[str, str], scheme: list[str], options: dict[str, Any])
     output, session = weka_flags.prediction_output(flags), Session(pick(Execution, options))
     preparation = pick(Preparation, options | _target(flags, options))
     if "h" in flags or "help" in flags:
-        return str(session.ask("Weka", "option_help", session.spec(scheme[:1]).scheme)) + "\n"
+        name = Scheme.checked(scheme[:1], session).spec.scheme
+        return str(session.ask("Weka", "option_help", name)) + "\n"
     whole: Evaluation | None
     if "l" in flags:
         if idle := [name for name in _TRAINING_OPTIONS if options.get(name) is not None]:
@@ -101,28 +104,28 @@ def _train(
 ) -> tuple[Trial, Evaluation | None, dict[str, Evaluation]]:
     """The trial, the model of all training rows if it is needed, and each part to report."""
     kind, asked = _protocol(flags)
-    spec = session.spec(scheme)
+    learner = Scheme.checked(scheme, session)
     with spelling_options(partial(weka_flags.spelled, otherwise=current_spelling())):
         protocol = pick(Protocol, asked | {"seed": flags.get("s"), "cost": flags.get("m")})
         [trial] = build_trials(Input(flags["t"], preparation, protocol), session)
     if output and output.attributes:
         _columns(trial.data.header(), output.attributes)
-    shown = [kind] if output else [*dict.fromkeys([TRAINING, kind])]["v" in flags :]
+    shown = [kind] if output else list(dict.fromkeys([TRAINING, kind]))
+    if "v" in flags and not output:
+        shown.remove(TRAINING)
     trials = {kind: trial} if kind != TRAINING else {}
     everything = np.arange(trial.trained)
     if TRAINING in shown or not ("o" in flags or output or kind == TEST):
         split = Split.of(everything, everything if TRAINING in shown else everything[:0])
-        own = replace(trial.problem, evaluations={})
-        trials[TRAINING] = replace(
-            trial, problem=own, resampling=fixed("training_set", "training", "", [[split]])
-        )
-    sweep = Sweep(session, {scheme[0]: spec})
-    sweep.add(trials.values())
-    if failures := sweep.run().failures:
-        raise WekaError(f"{scheme[0]} failed: {failures[0].cause}")
+        resampling = fixed("training_set", "training", "", [[split]])
+        trials[TRAINING] = replace(trial, resampling=resampling, is_variant=bool(trials))
+    plan = make_plan({scheme[0]: learner}, trials.values())
+    run = run_plan(plan, session.execution, session.cache)
+    if run.failures:
+        raise LearnerError(f"{scheme[0]} failed: {run.failures[0].cause}")
     if "d" in flags:
-        saved_models.save(flags["d"], spec, trial.data, everything, session)
-    evaluations = {name: each.problem.evaluations[scheme[0]] for name, each in trials.items()}
+        saved_models.save(flags["d"], learner, trial.data, everything, session)
+    evaluations = dict(zip(trials, (each for _, each in run.evaluations()), strict=True))
     return (
         trial,
         evaluations.get(TRAINING) or evaluations.get(TEST),

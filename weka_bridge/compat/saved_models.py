@@ -14,23 +14,25 @@ from weka_bridge.data.reading.text import read_bytes
 from weka_bridge.data.schema import Schema
 from weka_bridge.data.sources import locating
 from weka_bridge.engine.collecting import predictions
-from weka_bridge.engine.running import announce
-from weka_bridge.jvm.messages import Answer, Spec, Task
-from weka_bridge.jvm.runner import runner_for
+from weka_bridge.engine.dispatching import answer_here
+from weka_bridge.engine.plan import announce
 from weka_bridge.jvm.session import Session
+from weka_bridge.learners.schemes import Scheme
 from weka_bridge.options import Preparation
 from weka_bridge.resampling.protocols import fixed
 from weka_bridge.resampling.splits import Split
 from weka_bridge.resampling.trials import Trial
 from weka_bridge.storage.files import write
+from weka_bridge.tasks import Task
 from weka_metrics.arrays import Ints
 from weka_metrics.errors import InputError
 from weka_metrics.run import Evaluation, Model, Problem
 
 
-def save(file: str, spec: Spec, data: Dataset, rows: Ints, session: Session) -> None:
+def save(file: str, learner: Scheme, data: Dataset, rows: Ints, session: Session) -> None:
     """Train on these rows, and write the model with its header."""
-    model = _fit(Task(spec, Split.of(rows, rows[:0]), export=True), data, session).model or b""
+    task = Task(Split.of(rows, rows[:0]), export=True)
+    model = answer_here(learner, data, task, session.execution).model or b""
     write(file, gzip.compress(model) if file.endswith(".gz") else model)
 
 
@@ -47,9 +49,9 @@ def apply(
     name, header = session.ask(f"Weka cannot open the model {file}", "model_header", saved)
     if len(scheme) > 1:
         raise InputError(f"A saved model takes no options: {' '.join(scheme[1:])}.")
-    spec = session.spec(scheme or [name])
-    if spec.scheme != name:
-        raise InputError(f"{file} holds a model of {name}, not of {spec.scheme}.")
+    learner = Scheme.checked(scheme or [name], session)
+    if learner.spec.scheme != name:
+        raise InputError(f"{file} holds a model of {name}, not of {learner.spec.scheme}.")
     schema = Schema.of_header(header, preparation)
     if schema.target.kind != "nominal":
         raise InputError(f"{file} predicts a number, and this is a classification tool.")
@@ -73,12 +75,9 @@ def apply(
         notes=joined.notes,
     )
     announce(trial)
-    answer = _fit(Task(spec, split, describe=True, model=saved), joined.data, session)
+    task = Task(split, describe=True, model=saved)
+    answer = answer_here(learner, joined.data, task, session.execution)
     without_priors = replace(predictions(trial, [(split, answer)]), train_totals=None)
     return trial, Evaluation(
         name, [without_priors], Model(text=answer.text, test_seconds=answer.test_seconds)
     )
-
-
-def _fit(task: Task, data: Dataset, session: Session) -> Answer:
-    return runner_for(session.setup).fit(task, data, session.execution.timeout)

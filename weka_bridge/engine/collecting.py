@@ -3,16 +3,18 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from weka_bridge.jvm.messages import Answer, Spec, Task, WekaError
+from weka_bridge.engine.plan import WHOLE, PlannedJob
 from weka_bridge.resampling.splits import Split
 from weka_bridge.resampling.trials import Trial
 from weka_bridge.storage.spool import Spool, Spooled
+from weka_bridge.tasks import Answer, LearnerError
 from weka_metrics.arrays import Floats
 from weka_metrics.predictions import UNKNOWN, Predictions, most_probable
-from weka_metrics.run import Evaluation, Model, Problem
+from weka_metrics.run import Evaluation, Model
 from weka_metrics.spelling import as_typed
 from weka_plugins.formats.elements import quoted
 
@@ -20,58 +22,60 @@ from weka_plugins.formats.elements import quoted
 class Collector:
     """Gathers one classifier's answers on one data set. Each whole repeat goes to the spool."""
 
-    def __init__(self, problem: Problem, classifier: str, spec: Spec, spool: Spool) -> None:
-        self.problem, self.classifier, self._spool = problem, classifier, spool
+    def __init__(self, classifier: str, model: Model, spool: Spool) -> None:
+        self._classifier, self._model, self._spool = classifier, model, spool
         self.cause: str | None = None
-        self._model = Model(spec.scheme, spec.options, spec.version_uid)
-        self._expected: dict[int, int] = {}
+        """Why the classifier failed, if it did."""
         self._partial: dict[int, dict[int, tuple[Split, Answer]]] = defaultdict(dict)
         self._places: dict[int, int] = {}
         self._measured: dict[str, list[float]] = defaultdict(list)
+        self._cached = False
 
-    def expect(self, repeat: int, splits: int) -> None:
-        self._expected[repeat] = splits
-
-    def take(
-        self, trial: Trial, task: Task, place: tuple[int, int], outcome: Answer | WekaError
-    ) -> None:
-        repeat, fold = place
-        if isinstance(outcome, WekaError):
-            self.cause = self.cause or explain(outcome, trial)
-        if self.cause or isinstance(outcome, WekaError):
+    def take(self, job: PlannedJob, outcome: Answer | LearnerError) -> None:
+        if self.cause is not None:
+            return
+        if isinstance(outcome, LearnerError):
+            self.cause = explain(outcome, job.trial)
             self._partial.clear()
             return
-        self._model.cached |= outcome.cached
-        if place == (-1 if trial.whole else 0, 0):
-            self._model.text = outcome.text
-            part = "training split" if trial.resampling.size == 1 else "training fold 1"
-            on_all = len(task.split.train) == trial.trained
-            self._model.trained_on = "full training set" if on_all else part
-        if repeat >= 0:
+        self._cached |= outcome.cached
+        if job.fold == 0 and job.repeat == (WHOLE if job.trial.whole else 0):
+            self._model = replace(self._model, text=outcome.text, trained_on=_trained_on(job))
+        if job.repeat != WHOLE:
             timings = {"train_seconds": outcome.train_seconds, "test_seconds": outcome.test_seconds}
-            for name, value in (timings | outcome.sizes).items():
+            for name, value in {**timings, **outcome.sizes}.items():
                 self._measured[name].append(value)
-        self._partial[repeat][fold] = task.split, outcome
-        if len(self._partial[repeat]) == self._expected[repeat]:
-            folds = [part for _, part in sorted(self._partial.pop(repeat).items())]
-            self._places[repeat] = self._spool.put(predictions(trial, folds))
+        self._partial[job.repeat][job.fold] = job.task.split, outcome
+        if len(self._partial[job.repeat]) == job.folds:
+            folds = [part for _, part in sorted(self._partial.pop(job.repeat).items())]
+            self._places[job.repeat] = self._spool.put(predictions(job.trial, folds))
 
     def evaluation(self) -> Evaluation:
         means = {name: math.fsum(values) / len(values) for name, values in self._measured.items()}
-        self._model.train_seconds = means.pop("train_seconds")
-        self._model.test_seconds = means.pop("test_seconds")
-        self._model.sizes = means
+        train, test = means.pop("train_seconds"), means.pop("test_seconds")
         places = sorted(self._places.items())
         return Evaluation(
-            self.classifier,
-            Spooled(self._spool, [place for repeat, place in places if repeat >= 0]),
-            self._model,
-            Spooled(self._spool, [place for repeat, place in places if repeat < 0]),
+            self._classifier,
+            Spooled(self._spool, [place for repeat, place in places if repeat != WHOLE]),
+            replace(
+                self._model,
+                train_seconds=train,
+                test_seconds=test,
+                cached=self._cached,
+                sizes=means,
+            ),
+            Spooled(self._spool, [place for repeat, place in places if repeat == WHOLE]),
         )
 
 
+def _trained_on(job: PlannedJob) -> str:
+    if len(job.task.split.train) == job.trial.trained:
+        return "full training set"
+    return "training split" if job.trial.resampling.size == 1 else "training fold 1"
+
+
 def predictions(trial: Trial, folds: Sequence[tuple[Split, Answer]]) -> Predictions:
-    """One repeat's predictions, in the order that Weka made them."""
+    """One repeat's predictions, in the order that they were made."""
     labels, splits = trial.problem.labels, [split for split, _ in folds]
     tested = np.concatenate([split.test for split in splits])
     given = np.concatenate([answer.probabilities for _, answer in folds])
@@ -99,7 +103,7 @@ def _class_totals(trial: Trial, split: Split) -> Floats:
     return np.asarray(totals[1:], np.float64)
 
 
-def explain(error: WekaError, trial: Trial) -> str:
+def explain(error: LearnerError, trial: Trial) -> str:
     """Weka's complaint, with the columns that it is about where Weka does not name them."""
     for kind in ("string", "date", "numeric", "nominal"):
         if f"{kind} attributes" in str(error):

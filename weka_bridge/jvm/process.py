@@ -15,17 +15,10 @@ from weka_bridge.data.dataset import Dataset
 from weka_bridge.jvm import archive
 from weka_bridge.jvm.messages import TimedOut
 from weka_bridge.jvm.setup import Setup
+from weka_bridge.tasks import Crashed, Interrupted
 from weka_metrics.errors import WekaBridgeError
 
 _DATASETS_HELD = 3
-
-
-class Died(Exception):
-    """The worker ended with this request in flight, through its fault or another's."""
-
-    def __init__(self, cause: str, *, blameless: bool) -> None:
-        super().__init__(cause)
-        self.blameless = blameless
 
 
 class Worker:
@@ -100,35 +93,40 @@ class Worker:
             self._requests.flush()
 
     def _receive(self) -> None:
-        started = timed_out = False
+        started, late = False, None
         with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
             started = pickle.load(self._replies)
-            while not timed_out:
+            while late is None:
                 number, reply = pickle.load(self._replies)
-                timed_out = isinstance(reply, TimedOut)
-                future = self._pending.pop(number)
-                (future.set_exception if isinstance(reply, Exception) else future.set_result)(reply)
+                if isinstance(reply, TimedOut):
+                    late = number, reply  # It is told last, so that its caller finds us dead.
+                elif isinstance(reply, Exception):
+                    self._pending.pop(number).set_exception(reply)
+                else:
+                    self._pending.pop(number).set_result(reply)
         status = self._process.wait()
         with self._log, self._replies, self._listing:
             self._log.seek(max(self._log.seek(0, 2) - 2000, 0))
             said = self._log.read().decode(errors="replace").strip()
-            if started or self._killed or status == -9:
-                self._death = Died(_cause(status, said), blameless=timed_out or self._killed)
+            if late or self._killed:
+                self._death = Interrupted("Java was stopped for another task's sake.")
+            elif started or status == -9:
+                self._death = _crash(status, said)
             else:
                 self._death = WekaBridgeError(
                     f"Java did not start: {' '.join(said.splitlines()[-2:]) or status}. "
                     "`weka-bridge doctor` checks the installation."
                 )
-            for future in self._pending.values():
-                future.set_exception(self._death)
+            for number, future in self._pending.items():
+                future.set_exception(late[1] if late and late[0] == number else self._death)
         with self._sending, contextlib.suppress(OSError):
             self._requests.close()
 
 
-def _cause(status: int, said: str) -> str:
+def _crash(status: int, said: str) -> Crashed:
     if "OutOfMemoryError" in said:
-        return "Java ran out of memory. Raise --heap."
+        return Crashed("Java ran out of memory.", "heap")
     if status < 0:
-        return f"Java was ended by signal {-status}."
+        return Crashed(f"Java was ended by signal {-status}.")
     last_words = f" Its last words: {said.splitlines()[-1]}" if said else ""
-    return f"Java was ended by System.exit({status}).{last_words}"
+    return Crashed(f"Java was ended by System.exit({status}).{last_words}")

@@ -1,11 +1,11 @@
-"""Calls to Weka that survive the JVM: it starts on demand, and again after a crash."""
+"""Calls to Weka. The JVM starts on demand, and again after it has ended."""
 
 import os
 import threading
 import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import wait
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from importlib import import_module
 from queue import Empty, SimpleQueue
@@ -13,9 +13,9 @@ from typing import Any
 
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.data.reading.text import decode
-from weka_bridge.jvm.messages import Answer, Task, WekaError
-from weka_bridge.jvm.process import Died, Worker
+from weka_bridge.jvm.process import Worker
 from weka_bridge.jvm.setup import Setup
+from weka_bridge.tasks import Interrupted
 
 _workers: weakref.WeakSet[Worker] = weakref.WeakSet()
 _finding = threading.Lock()
@@ -30,20 +30,7 @@ class Runner:
         self._starting, self._turnstile = threading.Lock(), threading.Lock()
         self._company = threading.Condition()
         self._running = 0
-        self._private: list[Runner] = []
         self._idle: SimpleQueue[Runner] = SimpleQueue()
-
-    def fit(
-        self,
-        task: Task,
-        data: Dataset,
-        timeout: float | None = None,
-        wanted: Callable[[], bool] = lambda: True,
-    ) -> Answer:
-        """Train and predict. Code from a package or a jar gets a JVM to itself meanwhile."""
-        with self._apart() if task.spec.extensions else nullcontext(self) as runner:
-            answer: Answer = runner.call("fit", task, data=data, timeout=timeout, wanted=wanted)
-        return answer
 
     def call(
         self,
@@ -51,46 +38,38 @@ class Runner:
         *arguments: Any,
         data: Dataset | None = None,
         timeout: float | None = None,
+        alone: bool = False,
         wanted: Callable[[], bool] = lambda: True,
     ) -> Any:
-        """Run one of `operations`. After a crash it runs alone; only a crash then is its own."""
-        alone = False
-        while True:
+        """Run one of `operations`. It raises `Crashed` or `Interrupted` if the JVM ends."""
+        with self._turn(alone=alone):
+            if not wanted():
+                raise Interrupted("It was cancelled.")
+            worker = self._live_worker()
             try:
-                with self._turn(alone=alone):
+                reply = worker.submit(operation, arguments, data, timeout)
+                while not wait([reply], 0.5).done:  # An endless wait hides Ctrl-C on Windows.
                     if not wanted():
-                        raise WekaError("Cancelled.")
-                    worker = self._live_worker()
-                    reply = worker.submit(operation, arguments, data, timeout)
-                    while not wait([reply], 1).done:  # An endless wait hides Ctrl-C on Windows.
-                        if not wanted():
-                            worker.kill()
-                    return reply.result()
-            except Died as death:
-                if alone and not death.blameless:
-                    raise WekaError(str(death)) from None
-                alone = not death.blameless
+                        worker.kill()  # There is no other way to stop what Java is doing.
             except KeyboardInterrupt:
-                self.stop()
+                worker.kill()
                 raise
-
-    def stop(self) -> None:
-        """End the JVM, which is the only way to stop what it is doing."""
-        if self._worker:
-            self._worker.kill()
-        self.stop_private()
+            return reply.result()
 
     def stop_private(self) -> None:
-        """End the JVMs that single tasks had to themselves."""
-        for runner in list(self._private):
-            runner.stop()
+        """End the JVMs that `apart` lent and that are idle."""
+        with suppress(Empty):
+            while True:
+                if worker := self._idle.get_nowait()._worker:
+                    worker.kill()
 
     @contextmanager
-    def _apart(self) -> Iterator["Runner"]:
+    def apart(self) -> Iterator["Runner"]:
+        """A runner whose JVM nobody else uses meanwhile."""
         try:
             runner = self._idle.get_nowait()
         except Empty:
-            self._private.append(runner := Runner(self._setup))
+            runner = Runner(self._setup)
         try:
             yield runner
         finally:

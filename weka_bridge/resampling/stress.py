@@ -46,6 +46,11 @@ def training_size(trial: Trial, level: float, seed: int) -> Trial:
     return replace(trial, resampling=replace(trial.resampling, draws=draws))
 
 
+STRESSES = {
+    each.__name__: each for each in (label_noise, attribute_noise, missing_values, training_size)
+}
+
+
 def _generator(seed: int) -> np.random.Generator:
     return np.random.default_rng(seed % 2**64)
 

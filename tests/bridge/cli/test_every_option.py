@@ -14,7 +14,7 @@ import loopback
 import samples
 import weka_bridge as wb
 from weka_bridge.cli.arguments import build_parser
-from weka_bridge.engine import executors
+from weka_bridge.jvm.session import Session
 
 QUICK = "-W J48 -W NaiveBayes"
 COMMANDS = {
@@ -143,7 +143,7 @@ def files(tmp_path_factory, private_folders):
 @pytest.fixture
 def observe(files, tmp_path, monkeypatch, cli, request):
     """All that a command does: its status, output, files, and the resources that it asks for."""
-    asked, find = [], executors.Session.__init__
+    asked, find = [], Session.__init__
 
     def spy(session, *arguments):
         find(session, *arguments)
@@ -166,7 +166,7 @@ def observe(files, tmp_path, monkeypatch, cli, request):
         said = [each for each in outcome.err.splitlines() if "cached" not in each]
         return outcome.status, untimed, said, written, asked[:1]
 
-    monkeypatch.setattr(executors.Session, "__init__", spy)
+    monkeypatch.setattr(Session, "__init__", spy)
     monkeypatch.setattr("webbrowser.open", lambda _: False)
     return run
 

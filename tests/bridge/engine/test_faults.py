@@ -40,12 +40,14 @@ KILLS = int(os.environ.get("WEKA_BRIDGE_TEST_KILLS", "3"))
             "range",
         ),
         ("ClassificationViaRegression -W weka.classifiers.lazy.KStar -- -E", {}, "System.exit"),
-        ("RandomCommittee -I 1000000000", {"heap": "128m"}, "out of memory. Raise --heap"),
-        (ENDLESS, {"timeout": 2}, "--timeout of 2 seconds"),
+        ("RandomCommittee -I 1000000000", {"heap": "128m"}, "out of memory. Raise heap="),
+        (ENDLESS, {"timeout": 2}, "more than 2 seconds. Raise timeout="),
     ],
     ids=["rejects", "throws", "exits", "heap", "timeout"],
 )
-def test_a_failing_classifier_costs_only_its_own_cell(empty_cache, iris, spec, options, cause):
+def test_a_failing_classifier_costs_only_its_own_evaluation(
+    empty_cache, iris, spec, options, cause
+):
     result = wb.compare("iris", ["KStar", spec, "JRip"], jobs=3, **options)
     [failure] = result.failures
     assert (failure.classifier, cause in failure.cause) == (spec, True)
@@ -56,7 +58,7 @@ def test_a_failing_classifier_costs_only_its_own_cell(empty_cache, iris, spec, o
     assert planned["cached"].tolist() == [10, 0]
 
 
-def test_one_failed_fold_fails_the_cell(cli, tmp_path):
+def test_one_failed_fold_fails_the_evaluation(cli, tmp_path):
     rows = "".join(f"{i % 7 - (i == 0)}.5,{'ab'[i % 2]}\n" for i in range(20))
     (file := tmp_path / "one-negative.csv").write_text("x,c\n" + rows)
     outcome = cli("compare", file, "-W", "NaiveBayesMultinomial", "-W", "J48", "--format", "json")

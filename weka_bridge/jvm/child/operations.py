@@ -15,20 +15,21 @@ from weka_bridge.data.dataset import Relation
 from weka_bridge.jvm.child import specs
 from weka_bridge.jvm.child.instances import Loaded, java, serialized, to_relation
 from weka_bridge.jvm.child.predicting import distributions
-from weka_bridge.jvm.messages import Answer, Spec, Task, Variables, WekaError
+from weka_bridge.jvm.messages import Spec, Variables
+from weka_bridge.tasks import Answer, LearnerError, Task
 from weka_metrics.arrays import Floats
 
 _SIZES = {"measureNumLeaves": "leaves", "measureTreeSize": "tree_size", "measureNumRules": "rules"}
 
 
-def fit(data: Loaded, task: Task) -> Answer:
+def fit(data: Loaded, spec: Spec, task: Task) -> Answer:
     """Train, or open a saved model, and predict the split's test rows."""
     train_seconds, header = 0.0, data.header()
     if task.model is None:
         train = data.rows(header, task.split.train)
         if task.split.shuffle_seed is not None:
             train.randomize(java("java.util.Random")(task.split.shuffle_seed))
-        model = specs.copy_of(task.spec)
+        model = specs.copy_of(spec)
         start = time.thread_time()
         model.buildClassifier(train)
         train_seconds = time.thread_time() - start
@@ -105,7 +106,7 @@ def model_header(saved: bytes) -> tuple[str, Relation]:
     try:
         return scheme, to_relation(java("weka.core.Instances")(objects.readObject(), 0))
     except JException:
-        raise WekaError("It lacks the training header, so columns cannot be matched.") from None
+        raise LearnerError("It lacks the training header, so columns cannot be matched.") from None
 
 
 def format_dates(pattern: str, milliseconds: list[float]) -> list[str]:

@@ -6,7 +6,7 @@ import numpy as np
 from jpype import JDouble
 
 from weka_bridge.jvm.child.instances import function, java
-from weka_bridge.jvm.messages import WekaError
+from weka_bridge.tasks import LearnerError
 from weka_metrics.arrays import Floats
 
 
@@ -20,7 +20,9 @@ def distributions(model: Any, test: Any) -> Floats:
     if mapped:
         return _in_the_datas_order(given.reshape(rows, -1), model, test)
     if given.size != rows * classes:
-        raise WekaError(f"It gave {given.size} probabilities for {rows} rows of {classes} classes.")
+        raise LearnerError(
+            f"It gave {given.size} probabilities for {rows} rows of {classes} classes."
+        )
     return given.reshape(rows, classes)
 
 
@@ -59,7 +61,7 @@ def _in_the_datas_order(given: Floats, model: Any, test: Any) -> Floats:
             matched.add(int(place))
     for place in sorted(set(range(given.shape[1])) - matched):
         if given[:, place].any():
-            raise WekaError(
+            raise LearnerError(
                 f"Its model answers '{own.value(place)}' for the class '{own.name()}', which this "
                 "data does not have. Spell them alike, or declare that label among the data's."
             )

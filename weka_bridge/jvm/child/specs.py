@@ -10,7 +10,8 @@ from typing import Any
 from jpype import JException, JString
 
 from weka_bridge.jvm.child.instances import java, serialized
-from weka_bridge.jvm.messages import ALL_EXTENSIONS, Spec, Variables, WekaError
+from weka_bridge.jvm.messages import ALL_EXTENSIONS, Spec, Variables
+from weka_bridge.tasks import LearnerError
 from weka_metrics.errors import suggestion
 
 
@@ -18,7 +19,7 @@ def check(typed: str | Sequence[str], variables: Variables) -> Spec:
     """Build the classifier as `weka.Run` would, and report what it became."""
     words = _split(typed) if isinstance(typed, str) else list(typed)
     if not words:
-        raise WekaError("Name a classifier, such as J48.")
+        raise LearnerError("Name a classifier, such as J48.")
     declare(variables)
     scheme, arguments = full_name(words[0]), tuple(words[1:])
     classifier = configured(scheme, arguments)
@@ -77,11 +78,11 @@ def full_name(name: str) -> str:
     if len(matches) == 1:
         return matches[0]
     if matches:
-        raise WekaError(f"It could be {' or '.join(matches)}.")
+        raise LearnerError(f"It could be {' or '.join(matches)}.")
     short_names = (full.rpartition(".")[2] for full in classifiers())
     elsewhere = "`weka-bridge classifiers` lists them all."
     hint = suggestion(name.rpartition(".")[2], short_names, otherwise=elsewhere)
-    raise WekaError(f"Weka has no classifier {name}. {hint}")
+    raise LearnerError(f"Weka has no classifier {name}. {hint}")
 
 
 def configured(scheme: str, arguments: Sequence[str]) -> Any:

@@ -12,7 +12,8 @@ import jpype
 
 from weka_bridge.jvm.child import operations
 from weka_bridge.jvm.child.instances import Loaded
-from weka_bridge.jvm.messages import TimedOut, WekaError
+from weka_bridge.jvm.messages import TimedOut
+from weka_bridge.tasks import LearnerError
 
 _STACK_BYTES = 64 * 2**20  # Java runs on these threads, and trees are built by recursion.
 _replying = threading.Lock()
@@ -61,7 +62,7 @@ def _serve(
     timeout: float | None,
 ) -> None:
     def give_up() -> None:
-        _reply(replies, (number, TimedOut(f"It passed the --timeout of {timeout:g} seconds.")))
+        _reply(replies, (number, TimedOut(f"It took more than {timeout:g} seconds.", "timeout")))
         os._exit(0)
 
     alarm = threading.Timer(timeout, give_up) if timeout else None
@@ -72,13 +73,13 @@ def _serve(
         if alarm:
             alarm.start()
         reply = getattr(operations, operation)(*arguments)
-    except WekaError as error:
+    except LearnerError as error:
         reply = error
     except Exception as error:
         if not jpype.isJVMStarted():
             return  # Another task has called System.exit. The parent will run this one again.
         from_java = isinstance(error, jpype.JException)
-        reply = WekaError(operations.explain(error) if from_java else f"{error!r}")
+        reply = LearnerError(operations.explain(error) if from_java else f"{error!r}")
     if alarm:
         alarm.cancel()
     _reply(replies, (number, reply))

@@ -1,0 +1,1 @@
+"""Whatever can be trained and asked for predictions."""

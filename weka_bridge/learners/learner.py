@@ -1,0 +1,48 @@
+"""All that the engine knows of a classifier."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Protocol
+
+from weka_bridge.data.dataset import Dataset
+from weka_bridge.tasks import Answer, Task
+from weka_metrics.run import Model
+
+
+class Learner(Protocol):
+    """It can be pickled, and many threads may use it at once."""
+
+    @property
+    def identity(self) -> str:
+        """A digest of all that its answers depend on, apart from the data and the split."""
+
+    @property
+    def model(self) -> Model:
+        """Its scheme and options, for the run's record."""
+
+    @property
+    def versions(self) -> Mapping[str, object]:
+        """Of the software that it runs on."""
+
+    @property
+    def is_slow(self) -> bool:
+        """A guess, which only decides the order of the work."""
+
+    @property
+    def has_costs(self) -> bool:
+        """Whether it holds a cost matrix, which follows the order of the classes."""
+
+    def answer(self, data: Dataset, task: Task, wanted: Callable[[], bool]) -> Answer:
+        """Train and predict, once. It raises one of the errors in `tasks`.
+
+        It gives up soon after `wanted` has turned false.
+        """
+
+    def parcels(self) -> Sequence[object]:
+        """What another machine needs to run it. A parcel that learners share is sent once."""
+
+    def unpacked(self, parcels: Sequence[Any], scratch: Path) -> "Learner":
+        """The same learner on the machine that its parcels were sent to."""
+
+    def release(self) -> None:
+        """Free what was only kept for the tasks of one run."""

@@ -1,0 +1,58 @@
+"""What a learner is asked to do, what it answers, and how that can go wrong."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from weka_bridge.resampling.splits import Split
+from weka_metrics.arrays import Floats
+from weka_metrics.errors import WekaBridgeError
+from weka_metrics.spelling import as_typed
+
+
+@dataclass(frozen=True)
+class Task:
+    """Train on one split and predict its test rows."""
+
+    split: Split
+    describe: bool = False
+    """Return the model's text."""
+    export: bool = False
+    """Return the model, as the learner saves it."""
+    model: bytes | None = None
+    """A saved model to apply, in place of training."""
+    timeout: float | None = None
+    alone: bool = False
+    """Let no other task share its process meanwhile, so that a crash can only be its own."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The probabilities are in the order of the split's test rows. Seconds are CPU time."""
+
+    probabilities: Floats
+    train_seconds: float
+    test_seconds: float
+    text: str = ""
+    sizes: Mapping[str, float] = field(default_factory=dict)
+    model: bytes | None = None
+    cached: bool = False
+
+
+class LearnerError(WekaBridgeError):
+    """A learner refused or failed one request. `limit` is the option that it ran up against."""
+
+    def __init__(self, cause: str, limit: str | None = None) -> None:
+        super().__init__(cause, limit)
+        self.cause, self.limit = cause, limit
+
+    def __str__(self) -> str:
+        # It is raised in another process, which does not know how the user spells options.
+        return f"{self.cause} Raise {as_typed(self.limit)}." if self.limit else self.cause
+
+
+class Crashed(LearnerError):
+    """The process ended with this request in flight, through its fault or another's."""
+
+
+class Interrupted(WekaBridgeError):
+    """The request was given up through no fault of its own, and can simply be made again."""
