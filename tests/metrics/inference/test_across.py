@@ -99,7 +99,7 @@ def test_diagram_shows_a_bar_for_tied_ranks():
 
 def test_diagram_shows_a_group_that_skips_a_neighbour():
     standings = across.standings(wb.Result(samples.synthetic_run(12, 3)).analysis)
-    ends = {standings.ranks[index]["classifier"] for index in (0, 2)}
+    ends = {standings.ranks[index].classifier for index in (0, 2)}
     posthoc = [replace(p, better=None if {p.a, p.b} == ends else p.a) for p in standings.posthoc]
     assert rank_diagram.alike_groups(replace(standings, posthoc=posthoc)) == [[0, 2]]
 

@@ -1,6 +1,7 @@
 import csv
 import io
 import subprocess
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -17,13 +18,12 @@ AWKWARD = ["[a]_%&#${}~^\\", '*|<b>`--"é ñ ß', "_$\\frac{$", "=1+1", "日本 
 
 def awkward_result():
     run = samples.synthetic_run(9, len(AWKWARD), rows=40, repeats=2)
-    run.classifiers = AWKWARD
+    problems = []
     for problem, name in zip(run.problems, AWKWARD * 2, strict=False):
-        problem.name += name
-        for cell, new in zip(problem.evaluations.values(), AWKWARD, strict=True):
-            cell.classifier = new
-        problem.evaluations = {cell.classifier: cell for cell in problem.evaluations.values()}
-    return wb.Result(run)
+        pairs = zip(problem.evaluations.values(), AWKWARD, strict=True)
+        renamed = {new: replace(each, classifier=new) for each, new in pairs}
+        problems.append(replace(problem, name=problem.name + name, evaluations=renamed))
+    return wb.Result(replace(run, problems=problems, classifiers=AWKWARD))
 
 
 def test_latex_compiles_whatever_the_names_hold(program, tmp_path):
