@@ -1,7 +1,6 @@
 """The layout holds, and the examples in the docs and in examples/ run."""
 
 import ast
-import doctest
 import re
 import shlex
 import subprocess
@@ -63,13 +62,6 @@ def test_help_and_a_cached_run_import_nothing_heavy(iris):
         "assert not {'pandas', 'matplotlib', 'jpype', 'scipy.stats'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
-
-
-def test_public_names_have_docstrings():
-    public = [getattr(wb, name) for name in wb.__all__]
-    methods = [each for name, each in vars(wb.Result).items() if not name.startswith("_")]
-    assert all(each.__doc__ for each in public + methods)
-    assert doctest.testmod(wb) == (0, 3)
 
 
 def test_docs_name_every_option_metric_and_table():

@@ -18,11 +18,13 @@ if TYPE_CHECKING:
     from weka_bridge.api.thesis.rerun import reproduce
     from weka_bridge.api.triangles import triangle
     from weka_bridge.compat.evaluate import evaluate
+    from weka_bridge.results.graph import Graph
     from weka_bridge.results.result import Result
     from weka_metrics.errors import InputError, WekaBridgeError
 
 __version__ = "0.2.0.dev0"
 __all__ = [
+    "Graph",
     "InputError",
     "Profile",
     "Result",
@@ -40,6 +42,7 @@ __all__ = [
 
 # Names load on first use, so that the worker process and `--help` import next to nothing.
 _HOMES = {
+    "Graph": "weka_bridge.results.graph",
     "InputError": "weka_metrics.errors",
     "Profile": "weka_bridge.api.profiling",
     "Result": "weka_bridge.results.result",

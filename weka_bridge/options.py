@@ -23,7 +23,7 @@ def _columns(help: str) -> Any:
     return option((), values.columns, help, "COLUMNS", repeatable=True)
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Reading:
     """Reading a table."""
 
@@ -49,7 +49,7 @@ class Reading:
     sheet: str | None = option(None, text, "the sheet of a workbook", "NAME")
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Preparation(Reading):
     """Reading the data."""
 
@@ -86,7 +86,7 @@ class Preparation(Reading):
     fold_case: bool | None = option(None, switch, "read all labels in lower case", negatable=True)
 
 
-@dataclass
+@dataclass(kw_only=True)
 class ProfileProtocol:
     """Splitting into training and test rows (default: stratified 10-fold cross-validation)."""
 
@@ -136,7 +136,7 @@ class ProfileProtocol:
     )
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Protocol(ProfileProtocol):
     """Splitting into training and test rows (default: stratified 10-fold cross-validation)."""
 
@@ -145,7 +145,7 @@ class Protocol(ProfileProtocol):
     )
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Execution:
     """Running the classifiers."""
 

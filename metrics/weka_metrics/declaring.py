@@ -44,7 +44,7 @@ class Converted(Generic[Given, T]):
 def option(default: object, read: Callable[[Any], Any], help: str, *flag: Any, **more: Any) -> Any:
     """A field of a group of options. All but the default goes to its `Declaration`."""
     declaration = Declaration(read, help, *flag, **more)
-    return field(default=default, kw_only=True, metadata={Declaration: declaration})
+    return field(default=default, metadata={Declaration: declaration})
 
 
 def declared(*groups: Any) -> list[tuple[Field[Any], Declaration]]:

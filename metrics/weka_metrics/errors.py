@@ -5,11 +5,24 @@ from collections.abc import Iterable
 
 
 class WekaBridgeError(Exception):
-    """Base class of every error that weka-bridge raises on purpose."""
+    """Base class of every error that weka-bridge raises on purpose.
+
+    Example:
+        >>> issubclass(wb.InputError, wb.WekaBridgeError)
+        True
+    """
 
 
 class InputError(WekaBridgeError, ValueError):
-    """The data, a classifier spec or an option cannot be used as given."""
+    """The data, a classifier spec or an option cannot be used as given.
+
+    Example:
+        >>> try:
+        ...     wb.compare("iris", folds=1)
+        ... except wb.InputError as error:
+        ...     print(error)
+        folds= must be at least 2, not 1.
+    """
 
 
 class Unavailable(InputError):

@@ -12,7 +12,7 @@ def _level(value: Any) -> float:
     return float(value)
 
 
-@dataclass
+@dataclass(kw_only=True)
 class MetricOptions:
     """Scoring the predictions."""
 
@@ -26,7 +26,7 @@ class MetricOptions:
     top_k: int = option(2, whole(1), "the guesses in top_k_accuracy (default 2)", "K")
 
 
-@dataclass
+@dataclass(kw_only=True)
 class AnalysisOptions(MetricOptions):
     """Analysing the predictions."""
 

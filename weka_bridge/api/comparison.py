@@ -1,37 +1,50 @@
 """`compare`: the front door to the engine."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
+from weka_bridge.api.arguments import Classifiers, Data
 from weka_bridge.api.planning import learners_for, named_specs, plan_for, result_of
 from weka_bridge.data.sources import locating
 from weka_bridge.jvm.session import Session
+from weka_bridge.keywords import keywords_of
 from weka_bridge.options import Execution, Preparation, Protocol
 from weka_bridge.resampling.inputs import Input
 from weka_bridge.resampling.protocols import way_of
 from weka_bridge.results.result import Result
 from weka_bridge.storage.outputs import recording_inputs
-from weka_metrics.declaring import check_names, names_of, pick
+from weka_metrics.declaring import pick
 from weka_metrics.options import AnalysisOptions
 
 
-def compare(data: Any, classifiers: Any = None, **options: Any) -> Result:
+@dataclass
+class _Arguments(Preparation, Protocol, Execution, AnalysisOptions):
+    data: Data
+    classifiers: Classifiers = None
+
+
+@keywords_of(_Arguments)
+def compare(data: Data, classifiers: Classifiers = None, **options: Any) -> Result:
     """Run Weka classifiers on the same splits of each data set, and test their differences.
+
+    Example:
+        >>> result = wb.compare("credit-g", ["J48", "NaiveBayes"], folds=10, seed=1)
+        >>> result.scores()["accuracy"].round(3).tolist()
+        [0.705, 0.754]
 
     Args:
         data: One source or a list: a file, a folder, a catalogue name such as "iris" or
             "uci:zoo", a DataFrame, `(X, y)`, or the wrapper's `Instances`. A dict names them.
         classifiers: Specs such as "J48" or "IBk -K 3", or the wrapper's `Classifier` objects.
             A dict names them. By default J48, NaiveBayes, IBk, JRip and KStar.
-        **options: Any option of `weka-bridge compare`, with underscores: `target="class"`,
-            `folds=10`, `seed=1`, `repeats=10`, `test="test.csv"`, `ignore=["id"]`, `jobs=2`,
-            `cache=False`. Also `cv=`, scikit-learn's splits, and a Dask client as `scheduler=`.
 
     Raises:
         InputError: before any training, if the data, a spec or an option cannot be used.
             A classifier that fails while training is listed in the result's `failures`.
     """
-    check_names(options, names_of(Preparation, Protocol, Execution, AnalysisOptions))
     analysis_options = pick(AnalysisOptions, options)
     preparation, protocol = pick(Preparation, options), pick(Protocol, options)
     named = data.items() if isinstance(data, Mapping) else [(None, data)]

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import KW_ONLY, dataclass, replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from weka_bridge.api.arguments import Classifiers, Data
 from weka_bridge.api.planning import learners_for, named_specs, result_of
 from weka_bridge.data.sources import locating
 from weka_bridge.engine.plan import make_plan
 from weka_bridge.jvm.session import Session
+from weka_bridge.keywords import keywords_of
 from weka_bridge.options import Execution, Preparation, ProfileProtocol, Protocol
 from weka_bridge.resampling.inputs import Input, build_trials
 from weka_bridge.resampling.stress import STRESSES
 from weka_bridge.resampling.trials import Trial
 from weka_bridge.results.result import Result
 from weka_bridge.storage.outputs import recording_inputs
-from weka_metrics.declaring import above_zero, check_names, listed, names_of, pick
+from weka_metrics.declaring import above_zero, listed, pick
 from weka_metrics.errors import InputError
 from weka_metrics.options import AnalysisOptions, MetricOptions
 from weka_metrics.spelling import as_typed
@@ -32,32 +34,58 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
+Percentages = float | str | Iterable[float]
+
 LEVELS = (10, 20, 30, 40)
 SIZES = (10, 25, 50, 75)
 
 
 @dataclass(frozen=True, repr=False)
 class Profile:
-    """Scores and times at each level of each stress."""
+    """Scores and times at each level of each stress.
+
+    Example:
+        >>> curves = wb.profile("iris", "J48", levels=[30], sizes=[50])
+        >>> print(curves)
+        === Label noise ===
+        ...
+    """
 
     rows: list[ProfileRow]
     result: Result
     """The run behind the curves, with each level as a data set of its own."""
 
     def table(self) -> pd.DataFrame:
-        """One row per classifier, stress and level."""
+        """One row per classifier, stress and level.
+
+        Example:
+            >>> curves = wb.profile("iris", "J48", levels=[30], sizes=[50])
+            >>> curves.table()["n_train"].tolist()[-2:]
+            [68.0, 135.0]
+        """
         import pandas as pd
 
         return pd.DataFrame(map(by_column, self.rows))
 
     def figure(self) -> Figure:
-        """The robustness and the scalability curves."""
+        """The robustness and the scalability curves.
+
+        Example:
+            >>> curves = wb.profile("iris", "J48", levels=[30], sizes=[50])
+            >>> curves.figure().savefig("curves.pdf")
+        """
         from weka_plugins.figures.curves import profile as draw
 
         return draw(self.rows, self.result.analysis)
 
     def render(self, format: str = "text") -> str:
-        """The curves as text, json, csv, markdown or latex."""
+        """The curves as text, json, csv, markdown or latex.
+
+        Example:
+            >>> curves = wb.profile("iris", "J48", levels=[30], sizes=[50])
+            >>> print(curves.render("csv"))
+            dataset,classifier,stress,level,n_train,accuracy,...
+        """
         run = self.result.run
         elements = profiles.curves(self.rows, self.result.analysis)
         failures = [*map(by_column, run.failures)]
@@ -69,15 +97,40 @@ class Profile:
         return self.render().rstrip()
 
 
-def profile(
-    data: Any, classifiers: Any = None, *, levels: Any = LEVELS, sizes: Any = SIZES, **options: Any
-) -> Profile:
-    """Robustness curves at these `levels` of damage, and scalability at these training `sizes`.
+@dataclass
+class _Arguments(Preparation, ProfileProtocol, Execution, MetricOptions):
+    data: Data
+    classifiers: Classifiers = None
+    _: KW_ONLY
+    levels: Percentages = LEVELS
+    sizes: Percentages = SIZES
 
-    Both are percentages; the clean, whole data is always included. Every classifier meets the
-    same damage, and test labels are never touched. The rest is as for `compare`.
+
+@keywords_of(_Arguments)
+def profile(
+    data: Data,
+    classifiers: Classifiers = None,
+    *,
+    levels: Percentages = LEVELS,
+    sizes: Percentages = SIZES,
+    **options: Any,
+) -> Profile:
+    """Measure how classifiers hold up under noise and gaps, and with fewer training rows.
+
+    Every classifier meets the same damage, and the test rows' classes are never touched. The
+    clean, whole data is always included.
+
+    Example:
+        >>> curves = wb.profile("iris", "J48", levels=[30], sizes=[50]).table()
+        >>> curves.query("stress == 'label_noise'")["level"].tolist()
+        [0.0, 0.3]
+
+    Args:
+        data: One data set, as for `compare`.
+        classifiers: As for `compare`.
+        levels: The percentages of the labels or the cells that are damaged.
+        sizes: The percentages of the training rows that are used.
     """
-    check_names(options, names_of(Preparation, Execution, ProfileProtocol, MetricOptions))
     protocol, analysis_options = pick(Protocol, options), pick(AnalysisOptions, options)
     damage, smaller = _shares(levels, "levels"), [s for s in _shares(sizes, "sizes") if s < 1]
     with recording_inputs() as files:

@@ -1,5 +1,7 @@
 """`score`: the same analysis for predictions made elsewhere, with no JVM."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,6 +15,7 @@ from weka_bridge.data.reading.readers import read_file
 from weka_bridge.data.reading.text import decode, read_bytes, uncompressed_name
 from weka_bridge.data.sources import locating
 from weka_bridge.jvm.session import Session
+from weka_bridge.keywords import keywords_of
 from weka_bridge.options import Preparation, Reading
 from weka_bridge.results import runfile
 from weka_bridge.results.elsewhere import matrices, tables, weka_output
@@ -20,25 +23,35 @@ from weka_bridge.results.elsewhere.pairing import combine
 from weka_bridge.results.elsewhere.submissions import Submission
 from weka_bridge.results.result import Result
 from weka_bridge.storage.outputs import recording_inputs
-from weka_metrics.declaring import check_names, chosen, names_of, pick
+from weka_metrics.declaring import chosen, names_of, pick
 from weka_metrics.errors import InputError
 from weka_metrics.options import AnalysisOptions
 from weka_metrics.run import Run
 from weka_metrics.spelling import as_typed
 
 
+@dataclass
+class _Arguments(Reading, AnalysisOptions):
+    predictions: Any
+
+
+@keywords_of(_Arguments)
 def score(predictions: Any, **options: Any) -> Result:
-    """Every metric and test that these predictions allow.
+    """Give predictions that were made elsewhere every metric and test that they allow.
+
+    Example:
+        >>> import pandas as pd
+        >>> answers = {"actual": list("aabb"), "tree": list("aabb"), "rules": list("abbb")}
+        >>> wb.score(pd.DataFrame(answers)).scores()["accuracy"].tolist()
+        [1.0, 0.75]
 
     Args:
         predictions: One source, a list, or a dict that names them. A source is a file or
             DataFrame of predictions (ours, or a true column and a column per classifier), Weka's
             "Output predictions" text or CSV, a confusion matrix (true classes in rows), or a
-            result or saved run that the others join.
-        **options: `target` names the true column, `ignore` the columns that are not classifiers.
-            The analysis options are those of `compare`.
+            result or saved run that the others join. In a table, `target` names the true column
+            and `ignore` the columns that are not classifiers.
     """
-    check_names(options, names_of(Reading, AnalysisOptions))
     preparation = pick(Preparation, options | {"header": True})
     if isinstance(predictions, Mapping):
         named = [(str(name), source) for name, source in predictions.items()]

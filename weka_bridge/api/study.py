@@ -1,13 +1,16 @@
 """Study files: a whole sweep in one TOML file."""
 
+from __future__ import annotations
+
 import itertools
 import json
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from weka_bridge.api.arguments import Names
 from weka_bridge.api.planning import learners_for, plan_for, result_of
 from weka_bridge.data.raw import unique_names
 from weka_bridge.data.reading.text import decode, read_bytes
@@ -15,6 +18,7 @@ from weka_bridge.data.sources import locating
 from weka_bridge.engine.plan import Plan, PlanRow, log
 from weka_bridge.jvm import packages
 from weka_bridge.jvm.session import Session
+from weka_bridge.keywords import keywords_of
 from weka_bridge.options import DEFAULT_CLASSIFIERS, Execution, Pathish, Preparation, Protocol
 from weka_bridge.resampling.inputs import Input
 from weka_bridge.resampling.protocols import on_top_of, way_of
@@ -45,21 +49,40 @@ class Study:
         return self.plan.rows(self.session.cache)
 
 
-def run(study: Pathish | Mapping[str, Any], *, only: Any = (), **options: Any) -> Result:
-    """Run a study, given as a TOML file or as a dict of the same shape.
+@dataclass
+class _Arguments(Protocol, Execution, AnalysisOptions):
+    study: Pathish | Mapping[str, Any]
+    _: KW_ONLY
+    only: Names = ()
 
-    `only` keeps the data sets with these names or groups. Any protocol, execution or analysis
-    option, such as `jobs=4` or `scheduler=client`, overrides the study's own.
+
+@keywords_of(_Arguments)
+def run(study: Pathish | Mapping[str, Any], *, only: Names = (), **options: Any) -> Result:
+    """Run a study. An option that is given here overrides the study's own.
+
+    Example:
+        >>> study = {"datasets": ["iris", "credit-g"], "classifiers": ["J48", "OneR"]}
+        >>> wb.run(study, only="iris").scores()["accuracy"].round(2).tolist()
+        [0.96, 0.92]
+
+    Args:
+        study: A TOML file, or a dict of the same shape.
+        only: The names or the groups of the data sets to run, if not all.
     """
     with outputs.recording_inputs() as files:
         opened = open_study(study, only, options)
     return result_of(opened.plan, opened.options, opened.session, files)
 
 
-def plan(study: Pathish | Mapping[str, Any], *, only: Any = (), **options: Any) -> "pd.DataFrame":
-    """What `run` would do: each cell's tasks, and how many of them are already cached.
+@keywords_of(_Arguments)
+def plan(study: Pathish | Mapping[str, Any], *, only: Names = (), **options: Any) -> pd.DataFrame:
+    """Count the tasks that `run` would do, and how many of them are cached.
 
-    It installs no package.
+    It takes the same arguments and reads the data, but trains nothing and installs no package.
+
+    Example:
+        >>> wb.plan({"datasets": "iris", "classifiers": "J48"}, repeats=3)["tasks"].tolist()
+        [30]
     """
     import pandas as pd
 
@@ -84,7 +107,6 @@ def open_study(
     else:
         content, folder = read_study(Path(study).expanduser()), Path(study).expanduser().parent
     check_names(content, ["datasets", "classifiers", "packages", *_SECTIONS], " in the study")
-    check_names(given, names_of(*_SECTIONS.values()))
     own: Json = {}
     for section, kind in _SECTIONS.items():
         own |= _table(content.get(section, {}), names_of(kind), f"[{section}]")

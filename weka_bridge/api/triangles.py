@@ -15,7 +15,7 @@ from weka_bridge.data.reading.text import decode, read_bytes, uncompressed_name
 from weka_bridge.jvm.session import Session
 from weka_bridge.options import Pathish, Preparation
 from weka_bridge.results import runfile
-from weka_bridge.results.graph import Graph
+from weka_bridge.results.graph import Graph, graph_of
 from weka_bridge.results.result import Result
 from weka_bridge.storage import outputs
 from weka_metrics.errors import InputError
@@ -32,9 +32,14 @@ def triangle(
     """Merge results, saved runs, graph files and Experimenter result files into one triangle.
 
     `colour` is "classifier", "dataset" or a metric; `split` adds the input and output sides.
+
+    Example:
+        >>> wb.compare("iris", "J48").save("run")
+        >>> wb.triangle("run", wb.compare("credit-g", "J48"), colour="dataset")
+        <Entropy Triangle of 2 points>
     """
     with outputs.recording_inputs() as files:
-        graph = Graph.of([point for source in sources for point in _points(source)], colour)
+        graph = graph_of([point for source in sources for point in _points(source)], colour)
     return replace(graph, split=split, baseline=baseline, inputs=frozenset(files))
 
 

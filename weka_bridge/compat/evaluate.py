@@ -1,8 +1,10 @@
 """`evaluate`: a stand-in for `java weka.Run`, with the statistics from our own Python."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,6 +19,7 @@ from weka_bridge.data.reading.costs import read_cost
 from weka_bridge.engine.plan import log, make_plan
 from weka_bridge.engine.running import run_plan
 from weka_bridge.jvm.session import Session
+from weka_bridge.keywords import keywords_of
 from weka_bridge.learners.schemes import Scheme
 from weka_bridge.options import Execution, Preparation, Protocol
 from weka_bridge.resampling.inputs import Input, build_trials
@@ -25,7 +28,7 @@ from weka_bridge.resampling.splits import Split
 from weka_bridge.resampling.trials import Trial
 from weka_bridge.storage import outputs
 from weka_bridge.tasks import LearnerError
-from weka_metrics.declaring import check_names, names_of, pick
+from weka_metrics.declaring import pick
 from weka_metrics.errors import InputError
 from weka_metrics.run import Evaluation
 from weka_metrics.scores.statistics import Scores
@@ -42,14 +45,26 @@ _TRAINING_OPTIONS = (
 )
 
 
-def evaluate(arguments: str | Sequence[str], **options: Any) -> str:
-    """What `java weka.Run ARGUMENTS -force-batch-training` prints, plus the entropy lines.
+@dataclass
+class _Arguments(Preparation, Execution):
+    arguments: str | Sequence[str]
 
-    For example `evaluate("J48 -C 0.25 -t train.arff -T test.arff")`. The options are those of
-    `compare` for reading data and running Weka. `-l` opens serialized Java, which can run any
-    code: give it only files whose source you trust.
+
+@keywords_of(_Arguments)
+def evaluate(arguments: str | Sequence[str], **options: Any) -> str:
+    """Return what `java weka.Run ARGUMENTS -force-batch-training` prints, with the entropy lines.
+
+    The flag `-l` opens serialized Java, which can run any code. Give it only files whose source
+    you trust.
+
+    Example:
+        >>> report = wb.evaluate("J48 -C 0.25 -t iris -v -o")
+        >>> next(line for line in report.splitlines() if line.startswith("Kappa")).split()
+        ['Kappa', 'statistic', '0.94']
+
+    Args:
+        arguments: The classifier with its options and Weka's flags, as a line or as words.
     """
-    check_names(options, names_of(Preparation, Execution))
     words = weka_flags.split_line(arguments) if isinstance(arguments, str) else map(str, arguments)
     flags, scheme = weka_flags.parse(list(words))
     with outputs.reserved([Path(flags["d"])] if "d" in flags else []):

@@ -11,6 +11,7 @@ from weka_bridge.options import Pathish
 from weka_bridge.storage import outputs
 from weka_bridge.storage.files import write
 from weka_metrics.errors import InputError, choose
+from weka_plugins.formats.elements import plural
 from weka_plugins.triangle import colouring, graph_files, points
 from weka_plugins.triangle.points import Point
 
@@ -23,7 +24,13 @@ FORMATS = (*_IMAGE_FORMATS, "html", "arff", "csv", "json")
 
 @dataclass(frozen=True, repr=False)
 class Graph:
-    """An Entropy Triangle's points, and how to draw them. A notebook shows it interactively."""
+    """An Entropy Triangle's points, and how to draw them. A notebook shows it interactively.
+
+    Example:
+        >>> graph = wb.compare("iris", "J48").graph()
+        >>> [(point.classifier, round(point.score("nit"), 3)) for point in graph.points]
+        [('J48', 0.848)]
+    """
 
     points: list[Point]
     colour: str | None = None
@@ -31,21 +38,25 @@ class Graph:
     baseline: bool = True
     inputs: frozenset[Path] = frozenset()
 
-    @classmethod
-    def of(cls, found: Iterable[Point], colour: str | None = None) -> Graph:
-        """Each point once. A colouring that they have no values for is refused."""
-        merged = points.merged(found)
-        colouring.chosen(merged, colour)
-        return cls(merged, colour)
-
     def figure(self) -> Figure:
-        """The triangle as a matplotlib figure."""
+        """The triangle as a matplotlib figure.
+
+        Example:
+            >>> graph = wb.compare("iris", "J48").graph()
+            >>> graph.figure().savefig("triangle.png")
+        """
         from weka_plugins.figures.triangle import triangle as draw
 
         return draw(self.points, colour=self.colour, split=self.split, baseline=self.baseline)
 
     def html(self) -> str:
-        """The interactive triangle as a page that works offline."""
+        """The interactive triangle as a page that works offline.
+
+        Example:
+            >>> graph = wb.compare("iris", "J48").graph()
+            >>> graph.html()
+            '<!doctype html>...'
+        """
         from weka_plugins.page.triangle import triangle_page
 
         return triangle_page(
@@ -53,7 +64,14 @@ class Graph:
         )
 
     def save(self, path: Pathish) -> None:
-        """Write a figure (.png, .svg, .pdf), a page (.html) or the points (.arff, .csv, .json)."""
+        """Write a figure (.png, .svg, .pdf), a page (.html) or the points (.arff, .csv, .json).
+
+        Example:
+            >>> graph = wb.compare("iris", "J48").graph()
+            >>> graph.save("points.csv")
+            >>> wb.triangle("points.csv")
+            <Entropy Triangle of 1 point>
+        """
         format = choose(Path(path).suffix[1:], FORMATS, "file extension for a triangle named")
         outputs.check(Path(path), self.inputs)
         if format == "html":
@@ -64,12 +82,19 @@ class Graph:
             save_figure(self.figure(), path)
 
     def __repr__(self) -> str:
-        return f"<Entropy Triangle of {len(self.points)} points>"
+        return f"<Entropy Triangle of {plural(len(self.points), 'point')}>"
 
     def _repr_html_(self) -> str:
         from weka_plugins.page.templating import framed
 
         return framed(self.html())
+
+
+def graph_of(found: Iterable[Point], colour: str | None = None) -> Graph:
+    """Each point once. A colouring that they have no values for is refused."""
+    merged = points.merged(found)
+    colouring.chosen(merged, colour)
+    return Graph(merged, colour)
 
 
 def save_figure(figure: Figure, path: Pathish) -> None:

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from weka_bridge.keywords import keywords_of
 from weka_bridge.options import Pathish
 from weka_bridge.results import runfile
-from weka_bridge.results.graph import Graph
+from weka_bridge.results.graph import Graph, graph_of
 from weka_bridge.storage import outputs
 from weka_bridge.storage.files import staged, write
 from weka_metrics.arrays import Ints
-from weka_metrics.declaring import check_names, names_of, pick, several
+from weka_metrics.declaring import pick, several
 from weka_metrics.errors import InputError, choose
 from weka_metrics.inference import cautions
 from weka_metrics.options import AnalysisOptions
@@ -37,11 +38,21 @@ if TYPE_CHECKING:
 FIGURES = ("confusion", "mcnemar", "roc", "pr", "cd")
 
 
+@dataclass
+class _Using(AnalysisOptions):
+    result: Result
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
     """A run's predictions, and every score, test, report and figure that follows from them.
 
     Nothing here needs Java. Printing a result shows its summary.
+
+    Example:
+        >>> result = wb.compare("iris", ["J48", "OneR"])
+        >>> print(result)
+        iris: 150 rows, 4 attributes, ...
     """
 
     run: Run
@@ -57,12 +68,17 @@ class Result:
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         return Result, (self.run, self.options, self.inputs, self.presentation)
 
+    @keywords_of(_Using)
     def using(self, **options: Any) -> Result:
-        """The same run under other analysis options, such as `alpha=0.01` or `positive="bad"`.
+        """The same run under other analysis options.
 
-        None puts an option back to its default.
+        An option that is left out keeps its value. None puts an option back to its default.
+
+        Example:
+            >>> result = wb.compare("iris", ["J48", "OneR"])
+            >>> result.using(positive="Iris-setosa").scores()["precision"].tolist()
+            [1.0, 1.0]
         """
-        check_names(options, names_of(AnalysisOptions))
         given = pick(AnalysisOptions, options)
         changed = replace(self.analysis.options, **{name: getattr(given, name) for name in options})
         run = self.run.without_positives() if "positive" in options else self.run
@@ -70,38 +86,76 @@ class Result:
 
     @property
     def notes(self) -> list[str]:
-        """What could mislead, in the data or in the results."""
+        """What could mislead, in the data or in the results.
+
+        Example:
+            >>> wb.compare("iris", "ZeroR").notes[-1]
+            'iris: ZeroR did no better than always answering the majority class (33.33%).'
+        """
         return cautions.notes(self.analysis)
 
     @property
     def failures(self) -> list[Failure]:
-        """Each classifier that has no result on a data set, with the cause."""
+        """Each classifier that has no result on a data set, with the cause.
+
+        Example:
+            >>> [failure] = wb.compare("iris", ["J48", "SGD"]).failures
+            >>> failure.classifier, failure.dataset
+            ('SGD', 'iris')
+        """
         return self.run.failures
 
     def table(self, name: str) -> pd.DataFrame:
-        """Any table that `--table` takes, such as "classes", "intervals" or "ranks"."""
+        """Any table that `--table` takes, such as "classes", "intervals" or "ranks".
+
+        Example:
+            >>> wb.compare("iris", "J48").table("confusion")["weight"].tolist()
+            [49.0, 1.0, 0.0, 0.0, 47.0, 3.0, 0.0, 2.0, 48.0]
+        """
         import pandas as pd
 
         view = self.presentation.view(name)
         return pd.DataFrame(view.by_column(self.analysis), columns=view.columns)
 
     def scores(self) -> pd.DataFrame:
-        """One row per data set and classifier: pooled over folds, averaged over repeats."""
+        """One row per data set and classifier: pooled over folds, averaged over repeats.
+
+        Example:
+            >>> result = wb.compare("iris", ["J48", "OneR"])
+            >>> result.scores()["kappa"].round(2).tolist()
+            [0.94, 0.88]
+        """
         return self.table("scores")
 
     def mcnemar(self) -> pd.DataFrame:
-        """One row per data set and pair, from the first repeat."""
+        """One row per data set and pair, from the first repeat.
+
+        Example:
+            >>> result = wb.compare("iris", ["J48", "OneR"])
+            >>> result.mcnemar()[["a", "b", "n_sf", "n_fs"]].values.tolist()
+            [['J48', 'OneR', 7, 1]]
+        """
         return self.table("mcnemar")
 
     def verdicts(self) -> pd.DataFrame:
         """Each pair's difference in the metric, with its interval and p.
 
         `better` is empty unless the difference is significant.
+
+        Example:
+            >>> wb.compare("iris", ["J48", "ZeroR"]).verdicts()["better"].tolist()
+            ['J48']
         """
         return self.table("verdicts")
 
     def predictions(self) -> pd.DataFrame:
-        """One row per prediction, with a `p_<label>` column for each class."""
+        """One row per prediction, with a `p_<label>` column for each class.
+
+        Example:
+            >>> rows = wb.compare("iris", "J48").predictions()
+            >>> len(rows.query("actual != predicted"))
+            6
+        """
         import pandas as pd
 
         frames = [pd.DataFrame(piece) for piece in prediction_table.pieces(self.run)]
@@ -109,7 +163,13 @@ class Result:
         return whole.reindex(columns=prediction_table.header(self.run))
 
     def cv(self, dataset: str | None = None) -> list[tuple[Ints, Ints]]:
-        """The splits as (training rows, test rows), for scikit-learn's `cv=`."""
+        """The splits as (training rows, test rows), for scikit-learn's `cv=`.
+
+        Example:
+            >>> train, test = wb.compare("iris", "J48").cv()[0]
+            >>> len(train), len(test)
+            (135, 15)
+        """
         problem = self.run.problem(dataset)
         if not problem.evaluations or problem.design.kind in ("test_set", "training_set"):
             raise InputError(
@@ -119,7 +179,15 @@ class Result:
         return [split for repeat in repeats for split in _splits(repeat, problem.recipe)]
 
     def report(self, classifier: str, dataset: str | None = None, *, repeat: int = 1) -> str:
-        """Weka's report for one classifier, with the entropy lines and the model's text."""
+        """Weka's report for one classifier, with the entropy lines and the model's text.
+
+        Example:
+            >>> print(wb.compare("iris", "J48").report("J48"))
+            === Run information ===
+            ...
+            J48 pruned tree
+            ...
+        """
         from weka_plugins.weka_text.report import evaluation_report
 
         problem = self.run.problem(dataset)
@@ -129,23 +197,48 @@ class Result:
         return evaluation_report(problem, evaluation, repeat)
 
     def render(self, format: str = "text", tables: str | list[str] | None = None) -> str:
-        """The summary, or the named tables, as text, json, csv, markdown or latex."""
+        """The summary, or the named tables, as text, json, csv, markdown or latex.
+
+        Example:
+            >>> print(wb.compare("iris", "J48").render("markdown", "by_dataset"))
+            ## Accuracy by data set
+            ...
+            | iris     | 96.00% |
+            ...
+        """
         return self.presentation.render(self.analysis, format, several(tables) if tables else [])
 
     def graph(self) -> Graph:
-        """The triangle's points: interactive in a notebook, and to save in any format."""
-        return replace(Graph.of(points.from_run(self.analysis)), inputs=self.inputs)
+        """The triangle's points: interactive in a notebook, and to save in any format.
+
+        Example:
+            >>> result = wb.compare("iris", ["J48", "OneR"])
+            >>> result.graph()
+            <Entropy Triangle of 2 points>
+        """
+        return replace(graph_of(points.from_run(self.analysis)), inputs=self.inputs)
 
     def triangle(
         self, *, colour: str | None = None, split: bool = False, baseline: bool = True
     ) -> Figure:
-        """The Entropy Triangle, coloured by "classifier", "dataset" or any metric."""
+        """The Entropy Triangle, coloured by "classifier", "dataset" or any metric.
+
+        Example:
+            >>> result = wb.compare("iris", ["J48", "OneR"])
+            >>> result.triangle(colour="kappa").savefig("triangle.pdf", bbox_inches="tight")
+        """
         return replace(self.graph(), colour=colour, split=split, baseline=baseline).figure()
 
     def figure(
         self, kind: str, classifier: str | None = None, dataset: str | None = None
     ) -> Figure:
-        """A "confusion" or "mcnemar" heat map, "roc" or "pr" curves, or the "cd" diagram."""
+        """A "confusion" or "mcnemar" heat map, "roc" or "pr" curves, or the "cd" diagram.
+
+        Example:
+            >>> result = wb.compare("iris", ["J48", "OneR"])
+            >>> result.figure("confusion", "J48").axes[0].get_title()
+            'J48 on iris'
+        """
         from weka_plugins.figures import curves, heat_maps, rank_diagram
 
         kind = choose(kind, FIGURES, "figure")
@@ -170,7 +263,14 @@ class Result:
         )
 
     def save(self, folder: Pathish) -> None:
-        """Write `run.zip` and `report.html` into a folder. An earlier run is replaced whole."""
+        """Write `run.zip` and `report.html` into a folder. An earlier run is replaced whole.
+
+        Example:
+            >>> wb.compare("iris", "J48").save("run")
+            >>> import os
+            >>> sorted(os.listdir("run"))
+            ['report.html', 'run.zip']
+        """
         from weka_plugins.page.report import report_page
 
         archive, page = runfile.files_in(Path(folder).expanduser())
@@ -185,7 +285,13 @@ class Result:
             runfile.write_run(new_archive, self.run, self.analysis.options, inputs)
 
     def save_predictions(self, path: Pathish) -> None:
-        """Write the table of `predictions()` as CSV, which `score` reads back."""
+        """Write the table of `predictions()` as CSV, which `score` reads back.
+
+        Example:
+            >>> wb.compare("iris", "J48").save_predictions("predictions.csv")
+            >>> wb.score("predictions.csv").scores()["accuracy"].tolist()
+            [0.96]
+        """
         with (
             staged(self._output(path)) as scratch,
             scratch.open("w", encoding="utf-8", newline="") as file,
@@ -193,7 +299,11 @@ class Result:
             file.writelines(prediction_table.csv_parts(self.run))
 
     def save_experimenter(self, path: Pathish) -> None:
-        """Write each split's scores as ARFF for the Analyse tab of Weka's Experimenter."""
+        """Write each split's scores as ARFF for the Analyse tab of Weka's Experimenter.
+
+        Example:
+            >>> wb.compare("iris", "J48").save_experimenter("results.arff")
+        """
         from weka_plugins.weka_text.experimenter import results_arff
 
         write(self._output(path), results_arff(self.analysis))

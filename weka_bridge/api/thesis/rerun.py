@@ -1,26 +1,48 @@
 """`reproduce`: the thesis, as an ordinary study."""
 
+from __future__ import annotations
+
 import tomllib
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from weka_bridge.api.arguments import Names
 from weka_bridge.api.study import run
 from weka_bridge.api.thesis.presentation import ThesisPresentation
+from weka_bridge.keywords import keywords_of
+from weka_bridge.options import Execution, Protocol
 from weka_bridge.results.result import Result
 from weka_metrics.errors import choose
+from weka_metrics.options import AnalysisOptions
 
 STUDY = Path(__file__).with_name("thesis.toml")
 TUNING = STUDY.with_name("thesis-tuning.toml")
 
 
-def reproduce(
-    study: str = "thesis", *, tuned: bool = False, only: Any = (), **options: Any
-) -> Result:
-    """Rerun Patra and Prasad's McNemar thesis on its nine UCI data sets.
+@dataclass
+class _Arguments(Protocol, Execution, AnalysisOptions):
+    study: str = "thesis"
+    _: KW_ONLY
+    tuned: bool = False
+    only: Names = ()
 
-    `tuned` adds each classifier tuned inside the training folds. `only` keeps the data sets
-    with these names or groups. Other options are those of `run`.
+
+@keywords_of(_Arguments)
+def reproduce(
+    study: str = "thesis", *, tuned: bool = False, only: Names = (), **options: Any
+) -> Result:
+    """Rerun Patra and Prasad's McNemar thesis on its nine UCI data sets, which it downloads.
+
+    Example:
+        >>> result = wb.reproduce("thesis", only="zoo")
+        >>> result.table("claims")["verdict"][3]
+        'does not hold'
+
+    Args:
+        study: "thesis" is the only one.
+        tuned: Add each classifier tuned inside the training folds.
+        only: The names or the groups of the data sets to run, if not all.
     """
     choose(study, ["thesis"], "study to reproduce named")
     result = run(tomllib.loads(study_text(tuned=tuned)), only=only, **options)
