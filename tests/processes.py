@@ -38,7 +38,8 @@ def workers(parent):
     found = []
     for child in parent.children(recursive=True):
         try:
-            found += [child] * ("weka_bridge.jvm.child.worker" in child.cmdline())
+            if "weka_bridge.jvm.child.worker" in child.cmdline():
+                found.append(child)
         except psutil.Error:
             continue
     return found

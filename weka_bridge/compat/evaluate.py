@@ -95,7 +95,9 @@ def _evaluate(flags: dict[str, str], scheme: list[str], options: dict[str, Any])
     text = ""
     if whole and not ("o" in flags or output):
         typed = "".join(f'"{word}" ' if " " in word else f"{word} " for word in scheme[1:] if word)
-        text += f"\nOptions: {typed}\n" * bool(typed) + "\n" + model_section(whole.model.text)
+        if typed:
+            text += f"\nOptions: {typed}\n"
+        text += "\n" + model_section(whole.model.text)
         seconds = trimmed(whole.model.train_seconds or 0, 2)
         text += f"\nTime taken to build model: {seconds} seconds\n"
     if "m" in flags:

@@ -63,12 +63,15 @@ def prediction_output(flags: dict[str, str]) -> Output | None:
     name = writer.rpartition(".")[2]
     if name not in ("PlainText", "CSV"):
         raise InputError(f"-classifications {writer} is not supported. Use PlainText or CSV.")
-    own, rest = _take(words, ("p", "decimals"), ("distribution", *["use-tab"] * (name == "CSV")))
+    switches = ("distribution", "use-tab") if name == "CSV" else ("distribution",)
+    own, rest = _take(words, ("p", "decimals"), switches)
     if rest or not own.get("decimals", "3").isdecimal():
         raise InputError(
             f"{name}'s option {' '.join(rest) or '-decimals'} is not supported as given."
         )
-    delimiter = None if name == "PlainText" else "\t" if "use-tab" in own else ","
+    delimiter = None
+    if name == "CSV":
+        delimiter = "\t" if "use-tab" in own else ","
     return Output(
         Layout(delimiter, "distribution" in own, int(own.get("decimals", 3))), own.get("p")
     )
@@ -83,7 +86,7 @@ def spelled(options: Mapping[str, object], otherwise: Spelling) -> str:
 def split_line(line: str) -> list[str]:
     """Words as a shell would pass them, but a backslash outside quotes is part of a path."""
     protected = re.sub(
-        r'"(?:\\.|[^"\\])*"|\'[^\']*\'|(\\)', lambda m: m[0] * (2 if m[1] else 1), line
+        r'"(?:\\.|[^"\\])*"|\'[^\']*\'|(\\)', lambda found: "\\\\" if found[1] else found[0], line
     )
     try:
         return shlex.split(protected)

@@ -60,7 +60,9 @@ def _from_repository(package: str) -> str:
     name, _, version = package.partition("==")
     setup = Setup.find(Path())
     setup.home.mkdir(parents=True, exist_ok=True)
-    manager = ["weka.core.WekaPackageManager", "-install-package", name, *[version] * bool(version)]
+    manager = ["weka.core.WekaPackageManager", "-install-package", name]
+    if version:
+        manager.append(version)
     try:
         said = subprocess.run(
             [

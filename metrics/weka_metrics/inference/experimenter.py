@@ -59,10 +59,14 @@ def split_scores(analysis: Analysis, problem: Problem) -> list[SplitScores]:
                 float(values.mean()) if len(values) else np.nan,
                 float(values.std(ddof=1)) if len(values) > 1 else np.nan,
                 p,
-                ("v" if t > 0 else "*") if p <= options.alpha else None,
+                _mark(t) if p <= options.alpha else None,
             )
         )
     return found
+
+
+def _mark(t: float) -> str:
+    return "v" if t > 0 else "*"
 
 
 def _test_to_train(evaluation: Evaluation) -> float:

@@ -23,7 +23,9 @@ def _undefined(value: Any) -> bool:
 
 
 def csv_cell(value: Any) -> Any:
-    return "" if _undefined(value) else for_spreadsheet(value) if isinstance(value, str) else value
+    if _undefined(value):
+        return ""
+    return for_spreadsheet(value) if isinstance(value, str) else value
 
 
 def csv_lines(rows: Iterable[Iterable[Any]]) -> str:
@@ -66,7 +68,10 @@ def arff_header(relation: str, types: dict[str, str | list[str]]) -> str:
 
 
 def arff_line(values: Iterable[Any]) -> str:
-    cells = (
-        "?" if _undefined(v) else for_arff(v) if isinstance(v, str) else repr(v) for v in values
-    )
-    return ",".join(cells) + "\n"
+    return ",".join(map(_arff_cell, values)) + "\n"
+
+
+def _arff_cell(value: Any) -> str:
+    if _undefined(value):
+        return "?"
+    return for_arff(value) if isinstance(value, str) else repr(value)

@@ -75,7 +75,9 @@ def probability(p: float) -> str:
     """Never rounded to a certainty."""
     if math.isnan(p):
         return UNDEFINED
-    return "<0.1%" if p < 0.001 else ">99.9%" if p > 0.999 else f"{100 * p:.1f}%"
+    if p < 0.001:
+        return "<0.1%"
+    return ">99.9%" if p > 0.999 else f"{100 * p:.1f}%"
 
 
 def capitalised(words: str) -> str:
@@ -83,7 +85,7 @@ def capitalised(words: str) -> str:
 
 
 def plural(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def listing(names: list[str]) -> str:

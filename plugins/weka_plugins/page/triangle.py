@@ -59,7 +59,7 @@ def plot(
             {
                 "dataset": p.dataset,
                 "title": f"{p.classifier} on {p.dataset}",
-                "detail": f"{p.scheme} {p.options}" + f" ({p.time})" * p.time.startswith("run"),
+                "detail": f"{p.scheme} {p.options}" + (f" ({p.time})" if p.time else ""),
                 "flattered": p.flattered,
                 "joint": _side(p.entropies.joint, "", "VI′"),
                 "input": _side(p.entropies.input_side, "Input side: ", "H(X|Y)′"),

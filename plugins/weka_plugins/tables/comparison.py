@@ -1,11 +1,13 @@
 """One data set's figures: the scores and the z-score matrix."""
 
+from collections.abc import Collection, Iterable
+
 from weka_metrics.inference import pairs
 from weka_metrics.inference.choice import chosen_test
 from weka_metrics.inference.pairs import McNemarRow
 from weka_metrics.inference.verdicts import verdicts
 from weka_metrics.run import Evaluation, Problem
-from weka_metrics.scores.analysis import Analysis
+from weka_metrics.scores.analysis import Analysis, Flaw
 from weka_metrics.scores.registry import METRICS
 from weka_plugins.formats.elements import (
     Element,
@@ -20,7 +22,7 @@ from weka_plugins.formats.elements import (
 )
 
 _LONGEST_COLUMN_NAME = 14
-_MARKS = {
+_MARKS: dict[Flaw, tuple[str, str]] = {
     "flattered": ("†", "Flattered by unclassified rows."),
     "artefact": ("‡", "An artefact of pooling these folds."),
 }
@@ -45,14 +47,21 @@ def pooling(problem: Problem) -> str:
 
 def shown(analysis: Analysis, evaluation: Evaluation, metric: str) -> str:
     """A metric's value, marked if it has a flaw."""
-    mark, _ = _MARKS.get(analysis.flaw(evaluation, metric) or "", ("", ""))
+    flaw = analysis.flaw(evaluation, metric)
+    mark = _MARKS[flaw][0] if flaw in _MARKS else ""
     return metric_value(metric, analysis.score(evaluation, metric)) + mark
 
 
-def footnotes(rows: list[list[str]]) -> str:
-    """For a caption: what the marks in these rows mean. The first column holds names."""
-    values = "".join(value for row in rows for value in row[1:])
-    return "".join(f" {mark} {meaning}" for mark, meaning in _MARKS.values() if mark in values)
+def footnotes(analysis: Analysis, problems: Iterable[Problem], metrics: Collection[str]) -> str:
+    """For a caption: what the marks on these scores mean."""
+    evaluations = (each for problem in problems for each in problem.evaluations.values())
+    flaws = {analysis.flaw(each, metric) for each in evaluations for metric in metrics}
+    return "".join(footnote(flaw) for flaw in _MARKS if flaw in flaws)
+
+
+def footnote(flaw: Flaw) -> str:
+    mark, meaning = _MARKS[flaw]
+    return f" {mark} {meaning}"
 
 
 def scores(analysis: Analysis, problem: Problem) -> list[Element]:
@@ -82,7 +91,7 @@ def scores(analysis: Analysis, problem: Problem) -> list[Element]:
         ]
         caption += " Resubstitution is the accuracy on the rows trained on: an optimistic estimate."
     rows = [list(row) for row in zip(problem.evaluations, *columns.values(), strict=True)]
-    caption += footnotes(rows)
+    caption += footnotes(analysis, [problem], metrics)
     return [Table(["Classifier", *columns], rows, caption + left_out(analysis, problem))]
 
 

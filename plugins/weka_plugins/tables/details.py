@@ -45,7 +45,7 @@ def measures(analysis: Analysis, problem: Problem) -> list[Element]:
         )
     caption = (
         f"{pooling(problem)} {scope}. β = {options.beta:g}, and top-k takes {options.top_k} "
-        f"guesses.{footnotes(rows)}{left_out(analysis, problem)}"
+        f"guesses.{footnotes(analysis, [problem], METRICS)}{left_out(analysis, problem)}"
     )
     return [Table(["Metric", *problem.evaluations], rows, caption)]
 
@@ -80,10 +80,11 @@ def confusion(analysis: Analysis, problem: Problem) -> list[Element]:
         rows = [[label, *map(count, [*row, n]), percent(rate)] for label, row, n, rate in sides]
         overall = percent(float(ratio(c.correct, c.classified)))
         rows.append(["Total", *map(count, [*c.predicted_totals, float(c.classified)]), overall])
-        caption = "Rows are true classes, columns predicted." + " First repeat." * (
-            len(evaluation.repeats) > 1
-        )
-        caption += f" Not in it: {c.unclassified:g} unclassified." * bool(c.unclassified)
+        caption = "Rows are true classes, columns predicted."
+        if len(evaluation.repeats) > 1:
+            caption += " First repeat."
+        if c.unclassified:
+            caption += f" Not in it: {c.unclassified:g} unclassified."
         header = [name, *problem.labels, "Total", "Recognition"]
         tables.append(Table(header, rows, caption + left_out(analysis, problem)))
     return tables
@@ -91,7 +92,8 @@ def confusion(analysis: Analysis, problem: Problem) -> list[Element]:
 
 def intervals(analysis: Analysis, problem: Problem) -> list[Element]:
     found: dict[str, dict[str, str]] = {}
-    for each in score_intervals(analysis, problem):
+    given = score_intervals(analysis, problem)
+    for each in given:
         value = shown(analysis, problem.evaluations[each.classifier], each.metric)
         low, high = (metric_value(each.metric, end) for end in (each.low, each.high))
         title = METRICS[each.metric].title()
@@ -99,10 +101,11 @@ def intervals(analysis: Analysis, problem: Problem) -> list[Element]:
     if not found:
         return [Paragraph("No intervals: they need scored rows that were not trained on.")]
     rows = [[name, *each.values()] for name, each in found.items()]
+    marks = footnotes(analysis, [problem], {each.metric for each in given})
     caption = (
         f"{confidence(analysis)} intervals for the score on other data like this. Those of EMA and "
         "NIT reach further down, since few rows inflate both. Two intervals that overlap can still "
-        f"differ significantly: see the verdict.{footnotes(rows)}{left_out(analysis, problem)}"
+        f"differ significantly: see the verdict.{marks}{left_out(analysis, problem)}"
     )
     return [Table(["Classifier", *next(iter(found.values()))], rows, caption)]
 

@@ -32,7 +32,7 @@ def _needs_protocol(run: Run) -> bool:
 def header(run: Run) -> list[str]:
     """The fixed columns, then a probability for each label of any data set."""
     labels = dict.fromkeys(label for problem in run.problems for label in problem.labels)
-    protocol = ["n_train", "tested_on"] * _needs_protocol(run)
+    protocol = ["n_train", "tested_on"] if _needs_protocol(run) else []
     return [*COLUMNS, *(PROBABILITY_PREFIX + label for label in labels), *protocol]
 
 

@@ -22,7 +22,7 @@ from weka_plugins.formats.elements import (
     p_value,
     probability,
 )
-from weka_plugins.tables.comparison import footnotes, shown
+from weka_plugins.tables.comparison import footnote, footnotes, shown
 
 
 def metric_phrase(analysis: Analysis) -> str:
@@ -62,7 +62,8 @@ def by_dataset(analysis: Analysis) -> list[Element]:
         ]
         for p in analysis.run.problems
     ]
-    caption = "Pooled over all tested rows, and averaged over any repeats." + footnotes(rows)
+    caption = "Pooled over all tested rows, and averaged over any repeats."
+    caption += footnotes(analysis, analysis.run.problems, [metric])
     return [
         Heading(f"{capitalised(metric_phrase(analysis))} by data set"),
         Table(["Data set", *names], rows, caption),
@@ -106,8 +107,11 @@ def experimenter(analysis: Analysis) -> list[Element]:
             " In brackets, the splits that have a score. Weka drops the others, so such a mean "
             "is of the lucky splits alone: quote the pooled score."
         )
-    title = f"{capitalised(metric_phrase(analysis))}{' (%)' * metric.percent} of single splits"
-    return [Heading(title), Table(["Data set", *names], rows, caption + footnotes(rows))]
+    if any(analysis.flattered(each, analysis.metric) for _, each in run.evaluations()):
+        caption += footnote("flattered")
+    title = capitalised(metric_phrase(analysis))
+    title += " (%) of single splits" if metric.percent else " of single splits"
+    return [Heading(title), Table(["Data set", *names], rows, caption)]
 
 
 def ranks(

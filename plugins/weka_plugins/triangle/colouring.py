@@ -102,5 +102,6 @@ def chosen(points: Sequence[Point], colour: str | None) -> str:
     available = choices(points)
     if colour is not None:
         return choose(colour, available, "colouring")
-    few = len({point.classifier for point in points}) <= _MOST_IN_LEGEND
-    return "classifier" if few else "accuracy" if "accuracy" in available else "nit"
+    if len({point.classifier for point in points}) <= _MOST_IN_LEGEND:
+        return "classifier"
+    return "accuracy" if "accuracy" in available else "nit"

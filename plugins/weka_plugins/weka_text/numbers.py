@@ -14,8 +14,10 @@ def _rounded(exact: Decimal, decimals: int) -> str:
 def trimmed(number: SupportsFloat, decimals: int) -> str:
     """`Utils.doubleToString`: at most so many decimals, with no trailing zeros."""
     value = float(number)
-    if not math.isfinite(value):
-        return "NaN" if math.isnan(value) else "-Infinity" if value < 0 else "Infinity"
+    if math.isnan(value):
+        return "NaN"
+    if math.isinf(value):
+        return "-Infinity" if value < 0 else "Infinity"
     shortest = Decimal(repr(value))
     # Java rounds the exact binary value, but never shows more digits than identify it.
     fits = shortest == Decimal(_rounded(shortest, decimals))

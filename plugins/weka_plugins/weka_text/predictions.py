@@ -30,7 +30,7 @@ def predictions_text(
     assert p.probabilities is not None
     last = "distribution" if layout.distribution else "prediction"
     if separator:
-        spare = [""] * (len(p.labels) - 1) * layout.distribution
+        spare = [""] * (len(p.labels) - 1) if layout.distribution else []
         named = [] if attributes is None else [separator.join(attributes)]
         lines = [separator.join(["inst#", "actual", "predicted", "error", last, *spare, *named])]
     else:
@@ -42,7 +42,7 @@ def predictions_text(
         # Weka casts a missing class to index 0, and quotes the true label but not the predicted.
         truth = "1:?" if actual == UNKNOWN else f"{actual + 1}:{for_arff(p.labels[actual])}"
         answer = "?" if predicted == UNKNOWN else f"{predicted + 1}:{p.labels[predicted]}"
-        error = "+" * (UNKNOWN not in (actual, predicted) and actual != predicted)
+        error = "+" if UNKNOWN not in (actual, predicted) and actual != predicted else ""
         chances = _chances(given, predicted, layout)
         values = [column[entry] for column in (attributes or {}).values()]
         if separator:
@@ -61,5 +61,6 @@ def _chances(given: list[float], predicted: int, layout: Layout) -> str:
         return "?"
     if not layout.distribution:
         return trimmed(given[predicted], layout.decimals)
-    marked = ("*" * (i == predicted) + trimmed(p, layout.decimals) for i, p in enumerate(given))
+    marked = [trimmed(p, layout.decimals) for p in given]
+    marked[predicted] = f"*{marked[predicted]}"
     return (layout.delimiter or ",").join(marked)

@@ -32,7 +32,7 @@ def evaluation_report(problem: Problem, evaluation: Evaluation, repeat: int = 1)
         f"Scheme:       {f'{model.scheme} {model.options}'.strip() or evaluation.classifier}",
         f"Relation:     {problem.name}",
         f"Test mode:    {problem.design.description}"
-        + f" (repeat {repeat} of {repeats})" * (repeats > 1),
+        + (f" (repeat {repeat} of {repeats})" if repeats > 1 else ""),
     ]
     parts = ["=== Run information ===\n\n" + "\n".join(facts) + "\n"]
     if model.text:

@@ -126,10 +126,12 @@ def _culprit(complaint: str, text: str) -> str:
         return "."
     # By the time that Weka sees a line end too soon, it has counted on to the next line.
     early = found[1] == "EOL"
-    number = min(int(found[2]) - early, len(lines))
+    number = min(int(found[2]) - (1 if early else 0), len(lines))
     cells = [cell.strip(" \t'\"") for cell in lines[number - 1].split(",")]
     names = re.findall(r"(?im)^[ \t]*@attribute\s+('.*?'|\".*?\"|[^\s{]+)", text)
-    column = len(cells) if early else cells.index(found[1]) if found[1] in cells else len(names)
+    if not early and found[1] not in cells:
+        return "."
+    column = len(cells) if early else cells.index(found[1])
     if column >= len(names) or cells[0].startswith(("{", "@")):
         return "."
     name = names[column].strip("'\"")

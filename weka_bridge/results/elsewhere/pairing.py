@@ -38,7 +38,9 @@ def combine(submissions: list[Submission], runs: Sequence[Run]) -> Run:
             f"Some predictions name no data set. Add a 'dataset' column: {', '.join(named)}."
         )
     one_source = len({submission.source for submission in submissions}) == 1
-    default = named[0] if named else submissions[0].source if one_source else "data"
+    default = submissions[0].source if one_source else "data"
+    if named:
+        default = named[0]
     by_dataset = defaultdict(list)
     for submission in submissions:
         by_dataset[submission.dataset or default].append(submission)

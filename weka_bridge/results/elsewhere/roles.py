@@ -41,7 +41,7 @@ def find_roles(raw: RawData, preparation: Preparation) -> Roles:
 
     candidates = [raw.one(preparation.target)] if preparation.target else named(*_TRUTH)
     if len(candidates) != 1 or candidates[0] not in rest:
-        either = f", {' or '.join(candidates)}" * (len(candidates) > 1)
+        either = f", {' or '.join(candidates)}" if len(candidates) > 1 else ""
         raise InputError(
             f"{raw.where}: which column holds the true class{either}? Name it with "
             f"{as_typed('target')}. A confusion matrix must be a square, with nothing but its "
