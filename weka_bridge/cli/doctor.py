@@ -15,8 +15,8 @@ from weka_bridge.storage.files import write
 from weka_metrics.errors import WekaBridgeError
 
 _LIBRARIES = (
-    *("numpy", "scipy", "pandas", "matplotlib", "jinja2", "requests", "tqdm", "pyarrow"),
-    *("jpype", "python_calamine"),
+    *("numpy", "scipy", "pandas", "matplotlib", "jinja2", "requests", "tqdm"),
+    *("charset_normalizer", "jpype", "python_calamine"),
 )
 _DISTRIBUTIONS = {"jpype": "jpype1"}
 
@@ -37,9 +37,8 @@ def checks() -> list[Check]:
         "Java": _java,
         "Cache": _cache,
         "A real run": _real_run,
-        "Dask": lambda: (
-            "installed" if find_spec("distributed") else "optional: pip install distributed"
-        ),
+        "Parquet": lambda: _optional("pyarrow"),
+        "Dask": lambda: _optional("distributed"),
     }
     found = []
     for part, check in parts.items():
@@ -59,6 +58,10 @@ def _libraries() -> str:
                 f"{error}. Run: pip install --force-reinstall {_DISTRIBUTIONS.get(module, module)}"
             ) from None
     return "all import"
+
+
+def _optional(module: str) -> str:
+    return "installed" if find_spec(module) else f"optional: pip install {module}"
 
 
 def _java() -> str:

@@ -40,8 +40,13 @@ def read_file(path: Path, preparation: Preparation, workspace: Workspace) -> Raw
 
 
 def read_parquet(content: bytes, where: str) -> RawData:
-    import pyarrow
-    import pyarrow.parquet
+    try:
+        import pyarrow
+        import pyarrow.parquet
+    except ImportError:
+        raise InputError(
+            f"{where} is Parquet, which needs pyarrow. Install it, or save the data as CSV."
+        ) from None
 
     from weka_bridge.data.reading.objects import read_frame
 
