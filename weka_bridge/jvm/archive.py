@@ -9,6 +9,7 @@ import os
 import subprocess
 
 from weka_bridge.jvm.setup import Setup, weka_jars
+from weka_bridge.jvm.windows import launchable
 from weka_bridge.storage import cache
 from weka_bridge.storage.files import staged
 from weka_metrics.errors import WekaBridgeError
@@ -16,8 +17,11 @@ from weka_metrics.errors import WekaBridgeError
 
 def flags(setup: Setup) -> list[str]:
     """The flags that record or use the archive. Java ignores an archive that does not fit."""
-    jars = [(str(jar), jar.stat().st_mtime) for jar in weka_jars()]
-    stem = cache.folder() / "java" / cache.key(str(setup.java), setup.java_version, jars)[:16]
+    jars = [(str(launchable(jar)), jar.stat().st_mtime) for jar in weka_jars()]
+    stem = (
+        launchable(cache.folder() / "java")
+        / cache.key(str(setup.java), setup.java_version, jars)[:16]
+    )
     classes, archive = stem.with_suffix(".classes"), stem.with_suffix(".jsa")
     with contextlib.suppress(OSError, WekaBridgeError, subprocess.TimeoutExpired):
         if not archive.exists():

@@ -9,12 +9,14 @@ import sys
 import tempfile
 import threading
 from concurrent.futures import Future
+from pathlib import Path
 from typing import IO, Any, cast
 
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.jvm import archive
 from weka_bridge.jvm.messages import TimedOut
 from weka_bridge.jvm.setup import Setup
+from weka_bridge.jvm.windows import launchable
 from weka_bridge.tasks import Crashed, Interrupted
 from weka_metrics.errors import WekaBridgeError
 
@@ -25,10 +27,14 @@ class Worker:
     """A JVM in a plain subprocess. It ends when its input closes, so even with a killed parent."""
 
     def __init__(self, setup: Setup) -> None:
-        launch = (str(setup.library), [*setup.flags, *archive.flags(setup)], setup.classpath)
+        launch = (
+            str(launchable(setup.library)),
+            [*setup.flags, *archive.flags(setup)],
+            setup.classpath,
+        )
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "weka_bridge.jvm.child.worker"],
+            [launchable(Path(sys.executable)), "-P", "-m", "weka_bridge.jvm.child.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,

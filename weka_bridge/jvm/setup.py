@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Self
 
 from weka_bridge.jvm.messages import ALL_EXTENSIONS
+from weka_bridge.jvm.windows import launchable
 from weka_bridge.storage import cache
 from weka_bridge.storage.files import file_digest
 from weka_metrics.errors import InputError, WekaBridgeError
@@ -143,11 +144,11 @@ class Setup:
 
     @property
     def executable(self) -> Path:
-        return self.java / "bin" / "java"
+        return launchable(self.java / "bin" / "java")
 
     @property
     def classpath(self) -> list[str]:
-        return [str(jar) for jar in (*weka_jars(), *self.jars)]
+        return [str(launchable(jar)) for jar in (*weka_jars(), *self.jars)]
 
     @cached_property
     def java_version(self) -> str:
