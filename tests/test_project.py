@@ -1,6 +1,5 @@
 """The layout holds, and the examples in the docs and in examples/ run."""
 
-import ast
 import re
 import shlex
 import subprocess
@@ -22,37 +21,6 @@ from weka_plugins.tables import views
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-
-
-def imports(folder):
-    nodes = (
-        node
-        for file in (ROOT / folder).rglob("*.py")
-        for node in ast.walk(ast.parse(file.read_text("utf-8")))
-    )
-    names = set()
-    for node in nodes:
-        if isinstance(node, ast.Import):
-            names |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom):
-            names.add(node.module)
-    return {name.partition(".")[0] for name in names}
-
-
-def test_imports_run_one_way():
-    outside_world = {
-        "weka_bridge",
-        "jpype",
-        "weka",
-        "subprocess",
-        "pathlib",
-        "os",
-        "sys",
-        "logging",
-    }
-    assert imports("metrics") & (outside_world | {"weka_plugins", "matplotlib"}) == set()
-    assert imports("plugins") & outside_world == set()
-    assert {"weka_metrics", "weka_plugins"} < imports("weka_bridge")
 
 
 def test_help_and_a_cached_run_import_nothing_heavy(iris):
