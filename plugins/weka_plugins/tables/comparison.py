@@ -39,10 +39,9 @@ def left_out(analysis: Analysis, problem: Problem) -> str:
 
 
 def pooling(problem: Problem) -> str:
-    repeats = max(
-        (len(evaluation.repeats) for evaluation in problem.evaluations.values()), default=1
-    )
-    return "Pooled over all tested rows" + f", mean of {repeats} repeats" * (repeats > 1) + "."
+    if problem.design.repeats > 1:
+        return f"Pooled over all tested rows, mean of {problem.design.repeats} repeats."
+    return "Pooled over all tested rows."
 
 
 def shown(analysis: Analysis, evaluation: Evaluation, metric: str) -> str:
