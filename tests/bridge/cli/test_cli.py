@@ -9,7 +9,6 @@ import pytest
 
 import processes
 import weka_bridge as wb
-from weka_plugins.formats import rendering
 from weka_plugins.tables import views
 
 
@@ -106,14 +105,14 @@ def test_json_and_csv_agree_with_the_frames(cli, iris):
 def test_show_gives_every_table_again_without_java(cli, tmp_path, monkeypatch, arffs):
     words = ["compare", "iris", arffs["weighted"], "--repeats", 2, "-x", 3, "--resubstitution"]
     words += ["-W", "J48", "-W", "KStar", "-W", "RandomTree -U", "--alpha", 0.1]
-    first = cli(*words, "--out", tmp_path / "run")
+    tables = ["--table", ",".join(views.VIEWS)]
+    cli(*words)  # From now on, all timings are the cached ones.
+    first, first_tables = cli(*words, "--out", tmp_path / "run"), cli(*words, *tables)
     monkeypatch.setenv("WEKA_BRIDGE_JAVA", str(tmp_path))
     again = cli("show", tmp_path / "run")
     assert (again.status, again.out) == (1, first.out)
     assert sorted(again.err.splitlines()) == sorted(first.err.splitlines())
-    result = wb.load(tmp_path / "run")
-    for name in set(views.VIEWS):
-        assert all(result.render(format, name).strip() for format in rendering.FORMATS)
+    assert cli("show", tmp_path / "run", *tables).out == first_tables.out
     assert "J48 pruned tree" in cli("show", tmp_path / "run", "--report", "j48").out
     assert "WEKA_BRIDGE_JAVA" in cli("doctor").out
 

@@ -31,7 +31,7 @@ COMMANDS = {
     "packages": "packages {}",
     "cache": "cache {}",
 }
-# For each option, a value that differs from its default, then any options that it needs.
+# For each option, a value that differs from its default (or else 3), then any options it needs.
 VALUES = {
     "classifiers": "ZeroR",
     "format": "json",
@@ -173,7 +173,7 @@ def observe(files, tmp_path, monkeypatch, cli, request):
 
 @pytest.mark.parametrize(("command", "action"), declared())
 def test_takes_effect_or_is_refused(observe, command, action):
-    default = "" if action.nargs == 0 else VALUES[action.dest]
+    default = "" if action.nargs == 0 else VALUES.get(action.dest, "3")
     value, _, needs = OWN_VALUES.get(
         (command, action.dest), VALUES.get(action.dest, default)
     ).partition(";")

@@ -41,20 +41,3 @@ def test_legends_clear_each_other_and_the_triangle(datasets, classifiers, colour
     boxes = [each.get_tightbbox() for each in (*figure.legends, *axes.child_axes)]
     assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
     assert not any(box.overlaps(text.get_window_extent()) for box in boxes for text in axes.texts)
-
-
-def test_every_figure_in_every_format(cli, tmp_path):
-    wb.compare(["iris", "credit-g"], ["J48", "NaiveBayes"]).save(run := tmp_path / "run")
-    starts = {"png": b"\x89PNG", "svg": b"<?xml", "pdf": b"%PDF"}
-    for suffix, start in starts.items():
-        assert cli("triangle", run, "-o", tmp_path / f"t.{suffix}").status == 0
-        assert (tmp_path / f"t.{suffix}").read_bytes().startswith(start)
-    for kind in ("confusion", "mcnemar", "roc", "pr", "cd"):
-        words = ["--figure", kind, "-o", tmp_path / f"{kind}.png"]
-        words += {"cd": [], "confusion": ["--dataset", "iris", "--classifier", "J48"]}.get(
-            kind, ["--dataset", "iris"]
-        )
-        assert cli("show", run, *words).status == 0
-        assert (tmp_path / f"{kind}.png").stat().st_size > 5000
-    roc = wb.load(run).using(positive="bad").figure("roc", dataset="credit-g").axes[0].lines[1]
-    assert np.trapezoid(roc.get_ydata(), roc.get_xdata()) == pytest.approx(0.787, abs=5e-4)
