@@ -3,6 +3,7 @@
 import uuid
 import weakref
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -48,20 +49,24 @@ class Cluster:
         if learner not in self._parcels:
             self._parcels[learner] = list(learner.parcels())
         future: Future[Answer] = Future()
-        self._remote[future] = remote = self._client.submit(
-            _answer_on_worker,
-            _Opaque(task),
-            *map(self._scattered, [learner, data, *self._parcels[learner]]),
-            pure=False,
-            key=f"{learner.model.scheme.rpartition('.')[2]}-{uuid.uuid4().hex}",
-            priority=int(task.alone),
-        )
+        try:
+            self._remote[future] = remote = self._client.submit(
+                _answer_on_worker,
+                _Opaque(task),
+                *map(self._scattered, [learner, data, *self._parcels[learner]]),
+                pure=False,
+                key=f"{learner.model.scheme.rpartition('.')[2]}-{uuid.uuid4().hex}",
+                priority=int(task.alone),
+            )
+        except Exception as error:
+            raise _failure(error) from None
         remote.add_done_callback(partial(self._finish, future))
         return future
 
     def cancel(self, future: Future[Answer]) -> None:
         if remote := self._remote.get(future):
-            remote.cancel()
+            with suppress(Exception):  # With the scheduler gone, so is the task.
+                remote.cancel()
 
     def close(self) -> None:
         if self._own_client:
@@ -73,9 +78,7 @@ class Cluster:
             gone = remote.status in ("cancelled", "lost")
             reply = Lost("The Dask cluster keeps losing a task.") if gone else remote.result()
         except Exception as error:
-            reply = WekaBridgeError(
-                f"The Dask cluster failed: {error!r}. Finished work is cached; run again to go on."
-            )
+            reply = _failure(error)
         if isinstance(reply, Exception):
             future.set_exception(reply)
         else:
@@ -86,6 +89,12 @@ class Cluster:
         if value not in self._sent or self._sent[value].status != "finished":
             [self._sent[value]] = self._client.scatter([value], broadcast=True, hash=False)
         return self._sent[value]
+
+
+def _failure(error: Exception) -> WekaBridgeError:
+    return WekaBridgeError(
+        f"The Dask cluster failed: {error!r}. Finished work is cached; run again to go on."
+    )
 
 
 class _Opaque:
