@@ -1,12 +1,12 @@
 """Gets each job its outcome: from the cache, or from an executor and with retries."""
 
-from collections import Counter
 from collections.abc import Generator, Hashable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from queue import Empty, SimpleQueue
 from typing import Generic, TypeVar
+from weakref import WeakKeyDictionary
 
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.engine.executor import Executor, Lost
@@ -46,7 +46,7 @@ class Dispatcher(Generic[J]):
         self._running: dict[Future[Answer], tuple[J, Task]] = {}
         self._finished: SimpleQueue[Future[Answer]] = SimpleQueue()
         self._failed: dict[Hashable, LearnerError] = {}
-        self._losses: Counter[J] = Counter()
+        self._losses = WeakKeyDictionary[J, int]()
         self._learners: set[Learner] = set()
 
     def outcomes(self, jobs: Iterable[J]) -> Generator[tuple[J, Outcome], None, None]:
@@ -93,7 +93,7 @@ class Dispatcher(Generic[J]):
             self._start(job, again)
         elif isinstance(error, LearnerError):
             # One failed fold loses the evaluation, so its others need not crash or time out too.
-            self._failed[job.evaluation] = error
+            self._failed[job.evaluation] = LearnerError(error.cause, error.limit)  # No traceback.
             self._cancel(f for f, (j, _) in self._running.items() if j.evaluation == job.evaluation)
             yield job, error
         else:
@@ -105,7 +105,7 @@ class Dispatcher(Generic[J]):
             # A full heap can strike an innocent task. Only one that crashes alone is to blame.
             return None if task.alone else replace(task, alone=True)
         if isinstance(error, Lost):
-            self._losses[job] += 1
+            self._losses[job] = self._losses.get(job, 0) + 1
             return task if self._losses[job] <= _MOST_LOSSES else None
         return task if isinstance(error, Interrupted) else None
 
