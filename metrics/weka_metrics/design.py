@@ -14,7 +14,7 @@ that differ from one classifier to the next."""
 
 @dataclass(frozen=True)
 class Design:
-    """Predictions can be paired only if their designs are equal."""
+    """Equal designs are not enough for pairing, which needs the same rows in the same folds."""
 
     kind: Kind
     tested: Tested

@@ -17,15 +17,15 @@ def obstacle(one: Submission, other: Submission, *, by_folds: bool) -> str | Non
     if (one.tested == "training") != (other.tested == "training"):
         return f"only one of {both} was tested on its training rows"
     if one.problem and other.problem and one.problem is not other.problem:
-        if one.problem.design != other.problem.design:
-            designs = (each.design.description for each in (one.problem, other.problem))
-            return f"{both} ran under {' and '.join(designs)}"
+        a, b = one.problem.design, other.problem.design
+        if a != b and not a.kind == b.kind == "elsewhere":
+            return f"{both} ran under {a.description} and {b.description}"
         if _different_data(one.problem, other.problem):
             return f"{both} ran on different data of the same name"
     if len(one.repeats) != len(other.repeats):
         return f"{both} have {len(one.repeats)} and {len(other.repeats)} repeats"
-    for a, b in zip(one.repeats, other.repeats, strict=True):
-        if difference := _difference(a.in_row_order(), b.in_row_order(), by_folds=by_folds):
+    for p, q in zip(one.repeats, other.repeats, strict=True):
+        if difference := _difference(p.in_row_order(), q.in_row_order(), by_folds=by_folds):
             return f"{both} {difference}"
     return None
 
