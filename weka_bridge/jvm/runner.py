@@ -6,7 +6,6 @@ import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import wait
 from contextlib import contextmanager, suppress
-from functools import lru_cache
 from importlib import import_module
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -18,6 +17,8 @@ from weka_bridge.jvm.setup import Setup
 from weka_bridge.tasks import Interrupted
 
 _workers: weakref.WeakSet[Worker] = weakref.WeakSet()
+_runners: weakref.WeakValueDictionary[Setup, "Runner"] = weakref.WeakValueDictionary()
+_latest: "Runner | None" = None
 _finding = threading.Lock()
 
 
@@ -64,8 +65,8 @@ class Runner:
                     worker.kill()
 
     @contextmanager
-    def apart(self) -> Iterator["Runner"]:
-        """A runner whose JVM nobody else uses meanwhile."""
+    def apart(self, wanted: Callable[[], bool]) -> Iterator["Runner"]:
+        """A runner whose JVM nobody else uses meanwhile. It is kept while its run is `wanted`."""
         try:
             runner = self._idle.get_nowait()
         except Empty:
@@ -74,6 +75,8 @@ class Runner:
             yield runner
         finally:
             self._idle.put(runner)
+            if not wanted():
+                self.stop_private()
 
     def _live_worker(self) -> Worker:
         with self._starting:
@@ -89,7 +92,8 @@ class Runner:
         """Enter the JVM beside other calls, or wait until they are done and keep them out."""
         with self._turnstile:
             with self._company:
-                self._company.wait_for(lambda: not (alone and self._running))
+                while alone and self._running:
+                    self._company.wait(0.5)
                 self._running += not alone
             if alone:
                 yield
@@ -103,12 +107,11 @@ class Runner:
 
 
 def runner_for(setup: Setup) -> Runner:
-    """This process's runner. The one for an earlier setup ends when its last user lets go."""
+    """This process's runner. The one for an earlier setup ends when its last holder lets go."""
+    global _latest
     with _finding:
-        return _latest(setup)
-
-
-_latest = lru_cache(maxsize=1)(Runner)
+        _latest = _runners.get(setup) or _runners.setdefault(setup, Runner(setup))
+        return _latest
 
 
 def _use_the_wait() -> None:
@@ -127,7 +130,7 @@ def _forget_parents_workers() -> None:
     for worker in _workers:
         worker.disown()
     _workers.clear()
-    _latest.cache_clear()
+    _runners.clear()
     _finding = threading.Lock()
 
 

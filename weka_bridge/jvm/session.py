@@ -3,6 +3,7 @@
 import os
 import zipfile
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import astuple
 from functools import cache as once
 from functools import cached_property
@@ -17,7 +18,7 @@ from weka_bridge.jvm.setup import Setup, weka_jars
 from weka_bridge.options import Execution
 from weka_bridge.storage import cache
 from weka_bridge.storage.cache import Cache, Cached, as_tuples
-from weka_bridge.tasks import LearnerError
+from weka_bridge.tasks import Crashed, Interrupted, LearnerError
 from weka_metrics.arrays import Floats
 from weka_metrics.errors import InputError
 from weka_metrics.spelling import as_typed
@@ -36,6 +37,7 @@ class Session:
         self.folder = folder or Path()
         self.cache = Cache(enabled=self.execution.cache)
         self.setup = Setup.find(self.folder.absolute(), self.execution.jars, self.execution.heap)
+        self._held = runner_for(self.setup)  # Or another thread's session could end its JVM.
 
     def path(self, given: str | os.PathLike[str]) -> Path:
         return self.folder / Path(given).expanduser()
@@ -46,8 +48,11 @@ class Session:
 
     def ask(self, about: str, operation: str, *arguments: Any) -> Any:
         """Ask Weka something whose failure is a fault in the input named by `about`."""
+        runner = runner_for(self.setup)
         try:
-            return runner_for(self.setup).call(operation, *arguments, alone=True)
+            with suppress(Crashed, Interrupted):  # Another thread's task may be to blame.
+                return runner.call(operation, *arguments)
+            return runner.call(operation, *arguments, alone=True)
         except LearnerError as error:
             raise InputError(f"{about}: {error}") from None
 

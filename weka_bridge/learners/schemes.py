@@ -63,7 +63,7 @@ class Scheme:
     def answer(self, data: Dataset, task: Task, wanted: Callable[[], bool]) -> Answer:
         shared = runner_for(self.setup)
         # Code from a package or a jar may keep static state.
-        with shared.apart() if self.spec.extensions else nullcontext(shared) as runner:
+        with shared.apart(wanted) if self.spec.extensions else nullcontext(shared) as runner:
             answer: Answer = runner.call(
                 "fit",
                 self.spec,
