@@ -21,7 +21,7 @@ class InputError(WekaBridgeError, ValueError):
         ...     wb.compare("iris", folds=1)
         ... except wb.InputError as error:
         ...     print(error)
-        folds= must be at least 2, not 1.
+        `folds=` must be at least 2, not 1.
     """
 
 

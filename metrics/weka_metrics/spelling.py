@@ -13,7 +13,7 @@ Spelling = Callable[[Mapping[str, object]], str]
 
 def as_keywords(options: Mapping[str, object]) -> str:
     return ", ".join(
-        f"{name}=" if value is None else f"{name}={value!r}" for name, value in options.items()
+        f"`{name}=`" if value is None else f"{name}={value!r}" for name, value in options.items()
     )
 
 
@@ -26,7 +26,7 @@ def as_typed(name: str | None = None, /, **values: object) -> str:
     Let no punctuation follow a value, since a shell would take it for a part of it.
 
     >>> as_typed("target"), as_typed(folds=10, ignore="id")
-    ('target=', "folds=10, ignore='id'")
+    ('`target=`', "folds=10, ignore='id'")
     """
     return _current.get()({name: None} if name else values)
 

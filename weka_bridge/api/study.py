@@ -6,6 +6,7 @@ import itertools
 import json
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -28,7 +29,7 @@ from weka_bridge.storage.cache import Json
 from weka_metrics.declaring import check_names, names_of, pick, several
 from weka_metrics.errors import InputError, choose
 from weka_metrics.options import AnalysisOptions
-from weka_metrics.spelling import spelling_options
+from weka_metrics.spelling import current_spelling, spelling_options
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -69,9 +70,10 @@ def run(study: Pathish | Mapping[str, Any], *, only: Names = (), **options: Any)
         study: A TOML file, or a dict of the same shape.
         only: The names or the groups of the data sets to run, if not all.
     """
-    with outputs.recording_inputs() as files:
-        opened = open_study(study, only, options)
-    return result_of(opened.plan, opened.options, opened.session, files)
+    with _as_study_has_them(options):
+        with outputs.recording_inputs() as files:
+            opened = _open(study, only, options, install=True)
+        return result_of(opened.plan, opened.options, opened.session, files)
 
 
 @keywords_of(_Arguments)
@@ -86,7 +88,7 @@ def plan(study: Pathish | Mapping[str, Any], *, only: Names = (), **options: Any
     """
     import pandas as pd
 
-    return pd.DataFrame(open_study(study, only, options, install=False).rows())
+    return pd.DataFrame(open_study(study, only, options).rows())
 
 
 def read_study(path: Path) -> Json:
@@ -98,8 +100,14 @@ def read_study(path: Path) -> Json:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
 
 
-def open_study(
-    study: Pathish | Mapping[str, Any], only: Any, given: Mapping[str, Any], *, install: bool = True
+def open_study(study: Pathish | Mapping[str, Any], only: Any, given: Mapping[str, Any]) -> Study:
+    """Check a study and read its data, but install nothing."""
+    with _as_study_has_them(given):
+        return _open(study, only, given, install=False)
+
+
+def _open(
+    study: Pathish | Mapping[str, Any], only: Any, given: Mapping[str, Any], *, install: bool
 ) -> Study:
     """Check a study, install the packages that it lacks, and read its data."""
     if isinstance(study, Mapping):
@@ -139,8 +147,13 @@ def open_study(
         except InputError as error:
             raise InputError(f"The protocol of {each.name or each.source}: {error}") from None
     learners = learners_for(lines, session, lacks_packages=bool(lacking))
-    with spelling_options(_as_keys):
-        return Study(plan_for(chosen, learners, session), analysis_options, session)
+    return Study(plan_for(chosen, learners, session), analysis_options, session)
+
+
+def _as_study_has_them(given: Mapping[str, Any]) -> AbstractContextManager[None]:
+    """Messages spell an option as a key, unless the user overrode it."""
+    typed, outside = {name for name in given if given[name] is not None}, current_spelling()
+    return spelling_options(lambda each: outside(each) if typed >= {*each} else _as_keys(each))
 
 
 def _as_keys(options: Mapping[str, object]) -> str:

@@ -13,6 +13,7 @@ from weka_metrics.errors import WekaBridgeError
 from weka_metrics.spelling import spelling_options
 
 
+@spelling_options(as_flags)
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. The status is 0, 1 if a task failed, 2 for bad input, or 130 for Ctrl-C."""
     words = list(sys.argv[1:] if argv is None else argv)
@@ -28,8 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         from weka_bridge.cli import commands
 
-        with spelling_options(as_flags):
-            return commands.dispatch(given, words)
+        return commands.dispatch(given, words)
     except WekaBridgeError as error:
         from weka_bridge.tasks import LearnerError
 

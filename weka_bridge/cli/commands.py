@@ -107,7 +107,7 @@ def run(call: Call, study: str, *, dry_run: bool = False, only: Any = (), **opti
     from weka_bridge.api.study import open_study
 
     call.refuse(["table"], "with --dry-run")
-    opened = open_study(study, only, options, install=False)
+    opened = open_study(study, only, options)
     plan = opened.rows()
     tasks, cached = sum(row.tasks for row in plan), sum(row.cached for row in plan)
     caption = f"{tasks} tasks: {cached} cached, {tasks - cached} to run."

@@ -111,7 +111,7 @@ def _resamplings(
     has_positions = protocol.cv is not None and not hasattr(protocol.cv, "split")
     if has_positions and len(train.data) != train.rows[-1] + 1:
         raise InputError(
-            f"cv= counts the rows as given, so it cannot be combined with {as_typed('distinct')}."
+            f"{as_typed('cv')} counts the rows as given, so it cannot be combined with {as_typed('distinct')}."
         )
     rows = Rows(name, train.data, train.groups, len(test.data) if test else 0)
     return list(way_of(protocol).resample(protocol, rows))

@@ -98,5 +98,5 @@ def _on_grids(run: Run) -> Iterator[str]:
                 f"{len(names)} settings of {scheme.rpartition('.')[2]} were tried. The best of "
                 "them is picked on the rows that judge it, so its score is too good. To pick "
                 "inside each training fold, nest them in CVParameterSelection, or in "
-                f"{as_typed(classifiers=_PICKING)}."
+                f"{as_typed(classifiers=_PICKING)}"
             )
