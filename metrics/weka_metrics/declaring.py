@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import Field, dataclass, field, fields
+from dataclasses import Field, FrozenInstanceError, dataclass, field, fields
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -39,6 +39,15 @@ class Converted(Generic[Given, T]):
 
         def __set__(self, options: object, value: Given) -> None: ...
         def __get__(self, options: object, kind: type | None = None) -> T: ...
+
+
+class Options:
+    """A group of options. It cannot be a frozen dataclass, in which mypy misreads `Converted`."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in vars(self):
+            raise FrozenInstanceError(f"The option '{name}' cannot be changed once it is set.")
+        super().__setattr__(name, value)
 
 
 def option(default: object, read: Callable[[Any], Any], help: str, *flag: Any, **more: Any) -> Any:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from weka_metrics.declaring import Converted, above_zero, option, switch, text, whole
+from weka_metrics.declaring import Converted, Options, above_zero, option, switch, text, whole
 
 
 def _level(value: Any) -> float:
@@ -13,7 +13,7 @@ def _level(value: Any) -> float:
 
 
 @dataclass(kw_only=True)
-class MetricOptions:
+class MetricOptions(Options):
     """Scoring the predictions."""
 
     metric: str | None = option(
