@@ -9,7 +9,7 @@ from os import PathLike
 from typing import Any
 
 from weka_bridge import option_values as values
-from weka_metrics.declaring import Converted, above_zero, option, switch, text, whole
+from weka_metrics.declaring import Converted, Options, above_zero, option, switch, text, whole
 
 DEFAULT_CLASSIFIERS = ("J48", "NaiveBayes", "IBk", "JRip", "KStar")
 
@@ -24,7 +24,7 @@ def _columns(help: str) -> Any:
 
 
 @dataclass(kw_only=True)
-class Reading:
+class Reading(Options):
     """Reading a table."""
 
     target: str | int | None = option(
@@ -87,7 +87,7 @@ class Preparation(Reading):
 
 
 @dataclass(kw_only=True)
-class ProfileProtocol:
+class Splitting(Options):
     """Splitting into training and test rows (default: stratified 10-fold cross-validation)."""
 
     folds: int | None = option(None, whole(2), "the number of folds", "K", flags=("-x", "--folds"))
@@ -137,7 +137,7 @@ class ProfileProtocol:
 
 
 @dataclass(kw_only=True)
-class Protocol(ProfileProtocol):
+class Protocol(Splitting):
     """Splitting into training and test rows (default: stratified 10-fold cross-validation)."""
 
     resubstitution: bool = option(
@@ -146,7 +146,7 @@ class Protocol(ProfileProtocol):
 
 
 @dataclass(kw_only=True)
-class Execution:
+class Execution(Options):
     """Running the classifiers."""
 
     jobs: int | None = option(

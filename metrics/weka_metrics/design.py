@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-Kind = Literal["folds", "one_out", "holdout", "test_set", "training_set", "given", "elsewhere"]
+DesignKind = Literal[
+    "folds", "one_out", "holdout", "test_set", "training_set", "given", "elsewhere"
+]
 """Where the splits come from. `one_out` has a fold for each row or group, `given` is the user's
 own splits, and `elsewhere` is predictions that another program made."""
 
@@ -16,7 +18,7 @@ that differ from one classifier to the next."""
 class Design:
     """Equal designs are not enough for pairing, which needs the same rows in the same folds."""
 
-    kind: Kind
+    kind: DesignKind
     tested: Tested
     description: str = field(compare=False)
     """For people. No logic reads it."""

@@ -20,7 +20,7 @@ class Wrapped(Protocol):
     def jobject(self) -> Any: ...
 
 
-Source = Pathish | DataFrame | tuple[Any, Any] | Wrapped
-Data = Source | Sequence[Source] | Mapping[str, Source]
+OneDataset = Pathish | DataFrame | tuple[Any, Any] | Wrapped
+Data = OneDataset | Sequence[OneDataset] | Mapping[str, OneDataset]
 Classifiers = str | Wrapped | Iterable[str | Wrapped] | Mapping[str, str | Wrapped] | None
 Names = str | Iterable[str]

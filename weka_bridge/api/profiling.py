@@ -15,7 +15,7 @@ from weka_bridge.data.sources import locating
 from weka_bridge.engine.plan import make_plan
 from weka_bridge.jvm.session import Session
 from weka_bridge.keywords import keywords_of
-from weka_bridge.options import Execution, Preparation, ProfileProtocol, Protocol
+from weka_bridge.options import Execution, Preparation, Protocol, Splitting
 from weka_bridge.resampling.inputs import Input, build_trials
 from weka_bridge.resampling.stress import STRESSES
 from weka_bridge.resampling.trials import Trial
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-Percentages = float | str | Iterable[float]
+Levels = float | str | Iterable[float]
 
 LEVELS = (10, 20, 30, 40)
 SIZES = (10, 25, 50, 75)
@@ -98,12 +98,12 @@ class Profile:
 
 
 @dataclass
-class _Arguments(Preparation, ProfileProtocol, Execution, MetricOptions):
+class _Arguments(Preparation, Splitting, Execution, MetricOptions):
     data: Data
     classifiers: Classifiers = None
     _: KW_ONLY
-    levels: Percentages = LEVELS
-    sizes: Percentages = SIZES
+    levels: Levels = LEVELS
+    sizes: Levels = SIZES
 
 
 @keywords_of(_Arguments)
@@ -111,8 +111,8 @@ def profile(
     data: Data,
     classifiers: Classifiers = None,
     *,
-    levels: Percentages = LEVELS,
-    sizes: Percentages = SIZES,
+    levels: Levels = LEVELS,
+    sizes: Levels = SIZES,
     **options: Any,
 ) -> Profile:
     """Measure how classifiers hold up under noise and gaps, and with fewer training rows.
@@ -142,8 +142,8 @@ def profile(
         for kind in STRESSES
         for level in ([*smaller, 1.0] if kind == "training_size" else [0.0, *damage])
     ]
-    harder = (_stressed(clean, kind, level, protocol.seed) for kind, level in steps)
-    plan = make_plan(learners, chain([clean], (each for each in harder if each is not clean)))
+    harder = (_stressed(clean, *step, protocol.seed) for step in steps if not _is_clean(*step))
+    plan = make_plan(learners, chain([clean], harder))
     result = result_of(plan, analysis_options, session, files)
     return Profile([row for step in steps for row in _rows(result, clean, *step)], result)
 
@@ -156,17 +156,19 @@ def _only_trial(data: Any, preparation: Preparation, protocol: Protocol, session
     return trials[0]
 
 
+def _is_clean(kind: str, level: float) -> bool:
+    return level == (1 if kind == "training_size" else 0)
+
+
 def _name(clean: Trial, kind: str, level: float) -> str:
     """Of the data set at this level of a stress."""
-    if level == (1 if kind == "training_size" else 0):
+    if _is_clean(kind, level):
         return clean.problem.name
     return f"{clean.problem.name} ({kind.replace('_', ' ')} {100 * level:g}%)"
 
 
 def _stressed(clean: Trial, kind: str, level: float, seed: int) -> Trial:
     problem = replace(clean.problem, name=_name(clean, kind, level))
-    if problem.name == clean.problem.name:
-        return clean
     return replace(STRESSES[kind](clean, level, seed), problem=problem, is_variant=True)
 
 

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from weka_bridge import __version__
 from weka_bridge.cli.flags import add_options
-from weka_bridge.options import Execution, Preparation, ProfileProtocol, Protocol, Reading
+from weka_bridge.options import Execution, Preparation, Protocol, Reading, Splitting
 from weka_metrics.options import AnalysisOptions, MetricOptions
 
 _DATA = "a file, a folder, iris, credit-g, uci:NAME, uci:ID, openml:ID or openml:cc18"
@@ -146,7 +146,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     _add_format(own)
     add_options(own, MetricOptions)
-    add_options(own, ProfileProtocol)
+    add_options(own, Splitting)
     add_options(own, Preparation, Execution)
 
     own = command("datasets", "List the catalogue, or fetch from it for offline work")

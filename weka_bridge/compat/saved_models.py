@@ -70,6 +70,7 @@ def apply(
         joined.data,
         joined.actual,
         rows,
+        0,
         resampling,
         cost=read_cost(cost, len(joined.labels), session)[0] if cost else None,
         notes=joined.notes,

@@ -78,6 +78,7 @@ def build_trials(given: Input, workspace: Workspace) -> Iterator[Trial]:
         data,
         actual,
         rows,
+        len(train.data),
         resamplings[0],
         Split.of(everything, everything) if protocol.resubstitution else None,
         cost,
@@ -111,7 +112,8 @@ def _resamplings(
     has_positions = protocol.cv is not None and not hasattr(protocol.cv, "split")
     if has_positions and len(train.data) != train.rows[-1] + 1:
         raise InputError(
-            f"{as_typed('cv')} counts the rows as given, so it cannot be combined with {as_typed('distinct')}."
+            f"{as_typed('cv')} counts the rows as given, so it cannot be combined with "
+            f"{as_typed('distinct')}."
         )
     rows = Rows(name, train.data, train.groups, len(test.data) if test else 0)
     return list(way_of(protocol).resample(protocol, rows))

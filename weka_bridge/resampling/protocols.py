@@ -13,7 +13,7 @@ from weka_bridge.resampling import splits
 from weka_bridge.resampling.splits import Split
 from weka_metrics.arrays import Ints
 from weka_metrics.declaring import chosen, pick
-from weka_metrics.design import Design, Kind, Tested
+from weka_metrics.design import Design, DesignKind, Tested
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN
 from weka_metrics.spelling import as_typed
@@ -50,7 +50,9 @@ class Resampling:
         return (draw() for draw in self.draws)
 
 
-def fixed(kind: Kind, tested: Tested, description: str, repeats: list[list[Split]]) -> Resampling:
+def fixed(
+    kind: DesignKind, tested: Tested, description: str, repeats: list[list[Split]]
+) -> Resampling:
     """Of splits that are already drawn."""
     design = Design(kind, tested, description, len(repeats), len(repeats[0]))
     return Resampling(design, [partial(list, each) for each in repeats], sum(map(len, repeats)))
@@ -185,7 +187,7 @@ def _units(rows: Rows) -> int:
 
 
 def _cross_validation(
-    protocol: Protocol, rows: Rows, kind: Kind, folds: int, title: str
+    protocol: Protocol, rows: Rows, kind: DesignKind, folds: int, title: str
 ) -> Resampling:
     if rows.groups is None:
         design = Design(kind, "rows", title, folds=folds)

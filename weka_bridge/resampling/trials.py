@@ -21,6 +21,8 @@ class Trial:
     actual: Ints
     rows: Ints
     """Each row's position in the user's training or test data."""
+    trained: int
+    """How many rows the training set has. Those of a supplied test set follow them."""
     resampling: Resampling
     whole: Split | None = None
     """All training rows, tested on themselves."""
@@ -30,11 +32,6 @@ class Trial:
     """Whether the order of the classes is declared, as a cost matrix needs."""
     is_variant: bool = False
     """An earlier trial is of the same source, and has said how that was read."""
-
-    @property
-    def trained(self) -> int:
-        """The rows of the training set. Those of a supplied test set follow them."""
-        return self.problem.recipe.rows if self.problem.recipe else 0
 
 
 def undeclared_order(where: str, labels: tuple[str, ...]) -> InputError:

@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 import numpy as np
 
-from weka_metrics.design import Kind, Tested
+from weka_metrics.design import DesignKind, Tested
 from weka_metrics.predictions import Predictions
 from weka_metrics.run import Run
 
@@ -20,7 +20,7 @@ _PROBLEM = {
     **dict.fromkeys(("name", "protocol", "group", "reading"), str),
     "labels": [str],
     "origin": [str],
-    "kind": {*get_args(Kind)},
+    "kind": {*get_args(DesignKind)},
     "tested": {*get_args(Tested)},
     "facts": {"rows": int, "seeds": [int], "test_origin": [str], "attributes": int}
     | dict.fromkeys(("source", "sha256", "class", "about"), str)

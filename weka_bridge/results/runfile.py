@@ -212,9 +212,9 @@ def _read_problem(
 
 
 def _read_recipe(stored: Json) -> Recipe:
-    keys = ("source", "sha256", "rows", "attributes", "class", "about", "preparation", "protocol")
-    recipe = Recipe(*(stored[key] for key in keys))
-    return replace(recipe, test_origin=tuple(stored.get("test_origin", ())))
+    keys = ("source", "sha256", "rows", "attributes", "about", "preparation", "protocol")
+    origin = tuple(stored.get("test_origin", ()))
+    return Recipe(**{key: stored[key] for key in keys}, target=stored["class"], test_origin=origin)
 
 
 def _read_provenance(stored: Json) -> Provenance:

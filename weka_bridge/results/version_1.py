@@ -1,9 +1,9 @@
-"""Reads what release 0.1.0 saved."""
+"""Reads run files that lack the facts of their design, such as those of release 0.1.0."""
 
 from weka_bridge.storage.cache import Json
-from weka_metrics.design import Kind, Tested
+from weka_metrics.design import DesignKind, Tested
 
-_KINDS: dict[str, Kind] = {
+_KINDS: dict[str, DesignKind] = {
     "test": "test_set",
     "training_set": "training_set",
     "cv": "given",
@@ -44,7 +44,7 @@ def tested_by(test: str | None, repeats: int) -> Tested:
     return "groups" if test == "corrected_t" and repeats == 1 else "rows"
 
 
-def kind_of(facts: Json) -> Kind:
+def kind_of(facts: Json) -> DesignKind:
     """The kind of design, from the options of its protocol."""
     if not facts:
         return "elsewhere"

@@ -15,7 +15,7 @@ from weka_plugins.formats.data_formats import by_column
 from weka_plugins.formats.elements import Element
 from weka_plugins.tables import comparison, datasets, details, differences, sweep
 
-Rows = Callable[[Analysis], Iterable[object]]
+RowsOf = Callable[[Analysis], Iterable[object]]
 Elements = Callable[[Analysis], list[Element]]
 
 
@@ -23,7 +23,7 @@ Elements = Callable[[Analysis], list[Element]]
 class View:
     row: Any
     """The dataclass of its rows."""
-    rows: Rows
+    rows: RowsOf
     elements: Elements
     metrics: tuple[str, ...] = tuple(METRICS)
     """The columns of the rows' field `metrics`, if they have one."""
@@ -54,7 +54,7 @@ def sections(*parts: Callable[[Analysis, Problem], list[Element]]) -> Elements:
     return elements
 
 
-def _each(of_problem: Callable[[Analysis, Problem], Iterable[object]]) -> Rows:
+def _each(of_problem: Callable[[Analysis, Problem], Iterable[object]]) -> RowsOf:
     return lambda analysis: (r for p in analysis.run.problems for r in of_problem(analysis, p))
 
 

@@ -98,7 +98,7 @@ def _ascending(labels: Sequence[str], decimal: str) -> list[str] | None:
 
 
 def _declared(column: Column, wanted: Sequence[str], where: str) -> list[str]:
-    """The order that --labels gives, which must name every class that a row has."""
+    """The order that the option `labels` gives, which must name every class that a row has."""
     own = {identity(label): label for label in _labels(column)}
     parts = [
         part for each in wanted for part in ([each] if each in own.values() else each.split(","))

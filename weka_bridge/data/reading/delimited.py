@@ -17,7 +17,7 @@ from weka_metrics.errors import InputError
 from weka_metrics.spelling import as_typed
 from weka_plugins.formats.escaping import from_spreadsheet
 
-_SNIFFED_CHARACTERS = 20_000
+_SAMPLED_CHARACTERS = 20_000
 _QUOTED = r'"[^"]*"'
 _NULS_WITHIN = re.compile(r"\w\0+\w|\0[^\0]\0")
 _AS_R_WRITES = re.compile(rf'(?:{_QUOTED}|[^"\w]|\d|[eE][-+]|NaN|NA|Inf|TRUE|FALSE)*+')
@@ -38,7 +38,7 @@ def _without_rs_gaps(text: str) -> str:
     """R quotes all text, needed or not, but its NA, which is then missing among labels too."""
     if "NA" not in text or not _AS_R_WRITES.fullmatch(text):
         return text
-    quoted = re.findall(_QUOTED, text[:_SNIFFED_CHARACTERS])
+    quoted = re.findall(_QUOTED, text[:_SAMPLED_CHARACTERS])
     if not any(re.fullmatch(r'"[\w.]+"', each) for each in quoted):
         return text
     return re.sub(rf"({_QUOTED})|\bNA\b", lambda found: found[1] or "?", text)

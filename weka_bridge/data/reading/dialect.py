@@ -31,7 +31,7 @@ class Dialect(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _Candidate:
     dialect: Dialect
     rows: list[list[str]]
     """With _QUOTED in place of each quoted cell."""
@@ -78,7 +78,7 @@ def _sample(text: str) -> str:
     return "\n".join(lines[: max(start.count("\n", 0, _SAMPLE_CHARACTERS) + 1, _FEWEST_LINES)])
 
 
-def _best_quoting(sample: str, separator: str) -> _Reading:
+def _best_quoting(sample: str, separator: str) -> _Candidate:
     """Double quotes and no escapes, unless the text shows otherwise."""
     has_paths = bool(re.search(r"\\\w", sample))
     may_escape = separator != "\\" and re.search(r"""\\['"]""" if has_paths else r"\\", sample)
@@ -99,7 +99,7 @@ def _count_opening(rows: list[list[str]], *marks: str) -> int:
     return sum(any(cell.startswith(marks) for cell in row) for row in rows)
 
 
-def _read(sample: str, dialect: Dialect) -> _Reading:
+def _read(sample: str, dialect: Dialect) -> _Candidate:
     rows = []
     for line in _masked(sample, dialect).split("\n"):
         if dialect.separator == " ":
@@ -111,7 +111,7 @@ def _read(sample: str, dialect: Dialect) -> _Reading:
     widths = [len(row) for row in rows]
     counts = Counter(width for width in reversed(widths) if width > 1)
     width = max(counts, key=counts.__getitem__, default=1)
-    return _Reading(
+    return _Candidate(
         dialect,
         rows,
         width,
@@ -134,7 +134,7 @@ def _masked(sample: str, dialect: Dialect) -> str:
     return re.sub(whole_cell, _QUOTED, sample)
 
 
-def _is_table(reading: _Reading) -> bool:
+def _is_table(reading: _Candidate) -> bool:
     """Whether the separator runs through the text, and is not just found in it here and there."""
     body = reading.rows[reading.titles :]
     if not any(sum(map(bool, row)) > 1 for row in body):
@@ -147,7 +147,7 @@ def _is_table(reading: _Reading) -> bool:
     return regular and (has_values or len(reading.rows[0]) > 1)
 
 
-def _flaws(reading: _Reading) -> int:
+def _flaws(reading: _Candidate) -> int:
     undivided = sum(max(map(_undivided, row)) for row in reading.rows)
     return reading.ragged + reading.misquoted + undivided
 
