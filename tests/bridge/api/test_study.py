@@ -111,3 +111,16 @@ def test_overrides_win_over_a_data_sets_own_protocol_or_are_refused():
     assert wb.plan(study)["tasks"].tolist() == [1, 8]
     with pytest.raises(wb.InputError, match="iris: folds= cannot be combined with test="):
         wb.plan(study, folds=5)
+
+
+def test_a_message_spells_an_option_as_it_was_given(tmp_path, cli):
+    (study := tmp_path / "study.toml").write_text('datasets = "iris"\n[protocol]\nfolds = 1')
+    assert "'folds' must be at least 2" in cli("run", study).err
+    assert "Lower --folds." in cli("run", study, "--folds", 500).err
+    with pytest.raises(wb.InputError, match="Lower `folds=`"):
+        wb.run(study, folds=500)
+
+
+def test_the_options_of_a_result_cannot_be_changed_in_place():
+    with pytest.raises(AttributeError, match="'alpha' cannot be changed"):
+        wb.compare("iris", "J48").options.alpha = 0.01

@@ -64,3 +64,13 @@ def test_ctrl_c_stops_weka_on_the_workers(client):
     parent.communicate(timeout=60)
     assert parent.returncode == 130
     processes.wait_until(lambda: not jvms())
+
+
+def test_a_scheduler_that_goes_away_is_one_error(client, empty_cache):
+    def close_midway():
+        processes.wait_until(lambda: len(processes.entries(empty_cache)) > 15)
+        client.cluster.close()
+
+    threading.Thread(target=close_midway).start()
+    with pytest.raises(wb.WekaBridgeError, match="Dask cluster"):
+        wb.compare("credit-g", "JRip", repeats=50, scheduler=client.scheduler.address)

@@ -6,12 +6,14 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 
 import processes
 import weka_bridge as wb
+from weka_bridge.jvm.process import Worker
 
 ENDLESS = "MultilayerPerceptron -N 100000000"
 SWEEP = [
@@ -177,3 +179,15 @@ def test_worker_is_reused_and_ends_with_its_setup():
     wb.compare("iris", "J48", cache=False)
     newest = max(before, key=psutil.Process.create_time)
     processes.wait_until(lambda: processes.is_gone(newest))
+
+
+def test_threads_with_different_settings_keep_one_jvm_each(empty_cache, monkeypatch):
+    started, start = [], Worker.__init__
+    monkeypatch.setattr(Worker, "__init__", lambda *given: started.append(start(*given)))
+    with ThreadPoolExecutor() as pool:
+        runs = [
+            pool.submit(wb.compare, "iris", "J48", heap=heap, cache=False)
+            for heap in ("301m", "302m")
+        ]
+    assert [len(run.result().predictions()) for run in runs] == [150, 150]
+    assert len(started) == 2

@@ -228,3 +228,12 @@ def test_any_subset_of_five_by_two_predictions_is_scored(kept):
     )
     assert len(result.verdicts()) == 1
     assert "Exactly the table" in result.render(tables=["experimenter", "intervals"])
+
+
+def test_scored_results_pair_though_only_one_names_its_folds():
+    rows = wb.compare("iris", ["J48", "OneR"]).predictions()
+    with_folds = rows[rows.classifier == "J48"][["row", "fold", "actual", "predicted"]]
+    without = rows[rows.classifier == "OneR"][["row", "actual", "predicted"]]
+    joined = wb.score([wb.score({"a": with_folds}), wb.score({"b": without})])
+    assert joined.mcnemar().equals(wb.score({"a": with_folds, "b": without}).mcnemar())
+    assert len(joined.mcnemar()) == 1
