@@ -97,7 +97,7 @@ def test_remedies_are_spelled_as_a_study_has_them(tmp_path):
 def test_a_studys_groups_are_never_dropped():
     datasets = [{"source": "iris", "protocol": {"holdout": 70}}, "credit-g"]
     study = {"datasets": datasets, "classifiers": "ZeroR", "protocol": {"group": "purpose"}}
-    with pytest.raises(wb.InputError, match="group= cannot be combined with holdout="):
+    with pytest.raises(wb.InputError, match="'group' cannot be combined with 'holdout'"):
         wb.plan(study)
     assert wb.plan(study, only="credit-g")["tasks"].tolist() == [10]
 
@@ -109,7 +109,7 @@ def test_overrides_win_over_a_data_sets_own_protocol_or_are_refused():
     assert wb.plan(study, folds=5)["tasks"].tolist() == [10, 10]
     own[0]["protocol"] = {"test": "iris"}
     assert wb.plan(study)["tasks"].tolist() == [1, 8]
-    with pytest.raises(wb.InputError, match="iris: folds= cannot be combined with test="):
+    with pytest.raises(wb.InputError, match="iris: `folds=` cannot be combined with 'test'"):
         wb.plan(study, folds=5)
 
 

@@ -60,7 +60,7 @@ def test_its_answers_are_scored_and_cached_under_its_identity(empty_cache):
     [
         ([LearnerError("No.")], [False], "No."),
         ([Crashed("Boom.")], [False, True], None),
-        ([Crashed("Boom."), Crashed("Full.", "heap")], [False, True], "Full. Raise heap=."),
+        ([Crashed("Boom."), Crashed("Full.", "heap")], [False, True], "Full. Raise `heap=`."),
         ([Crashed("Boom."), Interrupted()], [False, True, True], None),
         ([Interrupted()] * 5, [False] * 6, None),
         ([Lost()] * 3, [False] * 4, None),

@@ -66,11 +66,13 @@ def test_ctrl_c_stops_weka_on_the_workers(client):
     processes.wait_until(lambda: not jvms())
 
 
-def test_a_scheduler_that_goes_away_is_one_error(client, empty_cache):
+def test_a_scheduler_that_goes_away_is_one_error(empty_cache):
+    cluster = LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address="127.0.0.1:0")
+
     def close_midway():
         processes.wait_until(lambda: len(processes.entries(empty_cache)) > 15)
-        client.cluster.close()
+        cluster.close()
 
     threading.Thread(target=close_midway).start()
     with pytest.raises(wb.WekaBridgeError, match="Dask cluster"):
-        wb.compare("credit-g", "JRip", repeats=50, scheduler=client.scheduler.address)
+        wb.compare("credit-g", "JRip", repeats=50, scheduler=cluster.scheduler_address)

@@ -42,8 +42,8 @@ KILLS = int(os.environ.get("WEKA_BRIDGE_TEST_KILLS", "3"))
             "range",
         ),
         ("ClassificationViaRegression -W weka.classifiers.lazy.KStar -- -E", {}, "System.exit"),
-        ("RandomCommittee -I 1000000000", {"heap": "128m"}, "out of memory. Raise heap="),
-        (ENDLESS, {"timeout": 2}, "more than 2 seconds. Raise timeout="),
+        ("RandomCommittee -I 1000000000", {"heap": "128m"}, "out of memory. Raise `heap=`"),
+        (ENDLESS, {"timeout": 2}, "more than 2 seconds. Raise `timeout=`"),
     ],
     ids=["rejects", "throws", "exits", "heap", "timeout"],
 )
