@@ -86,16 +86,21 @@ def _trials(inputs: list[Input], session: Session) -> Iterator[Trial | Failure]:
             yield Failure(given.name or str(given.source), None, str(error))
 
 
-def result_of(
-    plan: Plan, options: AnalysisOptions, session: Session, inputs: Iterable[Path]
-) -> Result:
-    """Run a plan, once the analysis options are known to fit it."""
+def check_analysis(plan: Plan, options: AnalysisOptions) -> None:
+    """Refuse analysis options that will not fit the plan's run."""
     unrun = Run(list(plan.problems), list(plan.learners))
     metric = str(resolved(options, unrun, costs=plan.with_costs == len(plan.problems)).metric)
     if METRICS[metric].needs_costs and not plan.with_costs:
         raise InputError(
             f"{as_typed(metric=metric)} needs a cost matrix. Name one with {as_typed('cost')}."
         )
+
+
+def result_of(
+    plan: Plan, options: AnalysisOptions, session: Session, inputs: Iterable[Path]
+) -> Result:
+    """Run a plan, once the analysis options are known to fit it."""
+    check_analysis(plan, options)
     run = run_plan(plan, session.execution, session.cache)
     for failure in run.failures:
         log.warning("%s", failure)

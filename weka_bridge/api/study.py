@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from weka_bridge.api.arguments import Names
-from weka_bridge.api.planning import learners_for, plan_for, result_of
+from weka_bridge.api.planning import check_analysis, learners_for, plan_for, result_of
 from weka_bridge.data.raw import unique_names
 from weka_bridge.data.reading.text import decode, read_bytes
 from weka_bridge.data.sources import locating
@@ -103,7 +103,9 @@ def read_study(path: Path) -> Json:
 def open_study(study: Pathish | Mapping[str, Any], only: Any, given: Mapping[str, Any]) -> Study:
     """Check a study and read its data, but install nothing."""
     with _as_study_has_them(given):
-        return _open(study, only, given, install=False)
+        opened = _open(study, only, given, install=False)
+        check_analysis(opened.plan, opened.options)
+        return opened
 
 
 def _open(

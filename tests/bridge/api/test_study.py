@@ -124,3 +124,9 @@ def test_a_message_spells_an_option_as_it_was_given(tmp_path, cli):
 def test_the_options_of_a_result_cannot_be_changed_in_place():
     with pytest.raises(AttributeError, match="'alpha' cannot be changed"):
         wb.compare("iris", "J48").options.alpha = 0.01
+
+
+@pytest.mark.parametrize("option", ["metric", "baseline", "positive"])
+def test_a_plan_refuses_what_its_run_would(option):
+    with pytest.raises(wb.InputError, match=r"There is no .* 'pine'"):
+        wb.plan({"datasets": "iris", "analysis": {option: "pine"}})
