@@ -23,7 +23,7 @@ def keywords_of(arguments: Callable[P, object]) -> Callable[[Callable[..., R]], 
     def decorate(function: Callable[..., R]) -> Callable[P, R]:
         @wraps(function)
         def checked(*positional: Any, **keywords: Any) -> R:
-            check_names(keywords, signature.parameters)
+            check_names(keywords, (name for name in signature.parameters if name != "self"))
             return function(*positional, **keywords)
 
         signature = _signature(function, arguments)

@@ -84,5 +84,11 @@ def megabytes(value: Any) -> int:
     return amount
 
 
+def data_set(value: object) -> object:
+    if isinstance(value, int | float):
+        raise ValueError("a data set (a holdout tests on a share of the rows)")
+    return value
+
+
 def as_given(value: object) -> object:
     return value

@@ -90,7 +90,9 @@ class Preparation(Reading):
 class Splitting(Options):
     """Splitting into training and test rows (default: stratified 10-fold cross-validation)."""
 
-    folds: int | None = option(None, whole(2), "the number of folds", "K", flags=("-x", "--folds"))
+    folds: int | None = option(
+        None, whole(2), "the number of folds (default 10)", "K", flags=("-x", "--folds")
+    )
     seed: int = option(
         1,
         whole(-(2**62)),
@@ -102,7 +104,7 @@ class Splitting(Options):
         1, whole(1, 100_000), "split so many times, each time with the next seed", "N"
     )
     test: Any = option(
-        None, values.as_given, "test on this data set", "DATA", flags=("-T", "--test")
+        None, values.data_set, "test on this data set", "DATA", flags=("-T", "--test")
     )
     holdout: Percentages = option(
         (),

@@ -29,9 +29,21 @@ class Unavailable(InputError):
     """A data set could not be fetched. A sweep goes on without it."""
 
 
+_OUR_WORD = {
+    "recall": "sensitivity",
+    "auc": "roc_area",
+    "roc_auc": "roc_area",
+    "random_state": "seed",
+    "n_jobs": "jobs",
+    "class": "target",
+}
+
+
 def suggestion(word: str, known: Iterable[str], *, otherwise: str = "") -> str:
     """A sentence that offers the known words closest to a wrong one, or else lists them."""
     by_folded = {name.casefold(): name for name in known}
+    if (ours := _OUR_WORD.get(word.casefold())) in by_folded:
+        return f"Did you mean {ours}?"
     if close := difflib.get_close_matches(word.casefold(), by_folded):
         return f"Did you mean {' or '.join(by_folded[name] for name in close)}?"
     names = list(by_folded.values())

@@ -37,9 +37,12 @@ def compare(data: Data, classifiers: Classifiers = None, **options: Any) -> Resu
 
     Args:
         data: One source or a list: a file, a folder, a catalogue name such as "iris" or
-            "uci:zoo", a DataFrame, `(X, y)`, or the wrapper's `Instances`. A dict names them.
-        classifiers: Specs such as "J48" or "IBk -K 3", or the wrapper's `Classifier` objects.
+            "uci:zoo", a DataFrame, `(X, y)`, or python-weka-wrapper3's `Instances`. A dict names them.
+        classifiers: Specs such as "J48" or "IBk -K 3", or that library's `Classifier` objects.
             A dict names them. By default J48, NaiveBayes, IBk, JRip and KStar.
+
+    Returns:
+        A `Result`. Print it for the scores and the verdict.
 
     Raises:
         InputError: before any training, if the data, a spec or an option cannot be used.

@@ -160,9 +160,10 @@ def _as_study_has_them(given: Mapping[str, Any]) -> AbstractContextManager[None]
 
 def _as_keys(options: Mapping[str, object]) -> str:
     """Options as a study file has them."""
+    keys = {"spec" if name == "classifiers" else name: value for name, value in options.items()}
     return ", ".join(
         f"'{name}'" if value is None else f"{name} = {json.dumps(value, ensure_ascii=False)}"
-        for name, value in options.items()
+        for name, value in keys.items()
     )
 
 
@@ -181,6 +182,11 @@ def _from_here(given: Mapping[str, Any], own: Json) -> Json:
 def _table(given: Any, known: Sequence[str], where: str, needs: str | None = None) -> Json:
     if not isinstance(given, Mapping):
         raise InputError(f"{where} must be a table of options, not {given!r}.")
+    for section, kind in _SECTIONS.items():
+        if astray := {*given} & {*names_of(kind)} - {*known}:
+            own = where == "[[datasets]]" and kind is Protocol
+            place = "protocol = { ... }" if own else f"[{section}]"
+            raise InputError(f"'{min(astray)}' belongs in {place}, and not in {where}.")
     check_names(given, known, f" in {where}")
     if needs and needs not in given:
         raise InputError(f"An entry of {where} lacks its '{needs}'.")

@@ -1,6 +1,8 @@
 """The commands and their flags. This imports nothing heavy, so that `--help` is instant."""
 
 import argparse
+import difflib
+import re
 from typing import Any, NoReturn
 
 from weka_bridge import __version__
@@ -45,6 +47,18 @@ class _Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.register("action", None, _Once)
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        """Each command refuses the words that it does not know, so that it can offer its own."""
+        given, unknown = super().parse_known_args(args, namespace)
+        if unknown:
+            word = unknown[0].partition("=")[0]
+            close = difflib.get_close_matches(word, self._option_string_actions, 1, 0.75)
+            hint = f" (did you mean {close[0]}?)" if close else ""
+            if re.fullmatch(r"-\w", word) and "classifiers" in given:
+                hint = ' (put a classifier with options in quotes, as in -W "IBk -K 3")'
+            self.error(f"unrecognized arguments: {' '.join(unknown)}{hint}")
+        return given, unknown
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")

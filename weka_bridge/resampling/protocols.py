@@ -145,6 +145,8 @@ def way_of(protocol: Protocol) -> Way:
     given = chosen(protocol)
     name, *rivals = [name for name in WAYS if name in given] or ["folds"]
     unfit = [each for each in _MODIFIERS if each in given and each not in WAYS[name].takes]
+    if protocol.preserve_order and name not in given:
+        raise InputError(f"{as_typed('preserve_order')} needs {as_typed('split_percentage')}.")
     if clash := rivals + unfit:
         raise InputError(f"{as_typed(clash[0])} cannot be combined with {as_typed(name)}.")
     if protocol.preserve_order and protocol.repeats > 1:

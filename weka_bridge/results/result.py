@@ -337,5 +337,7 @@ def _splits(repeat: Predictions, recipe: Recipe | None) -> Iterator[tuple[Ints, 
     for fold in repeat.folds():
         train = np.setdiff1d(rows, fold.row, assume_unique=True)
         if fold.train_sizes is not None and fold.train_sizes[fold.fold[0] - 1] != len(train):
-            raise InputError("These splits trained on only some of the other rows.")
+            raise InputError(
+                "cv() can only give splits that trained on each of the other rows once."
+            )
         yield train, fold.row

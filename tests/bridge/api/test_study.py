@@ -130,3 +130,10 @@ def test_the_options_of_a_result_cannot_be_changed_in_place():
 def test_a_plan_refuses_what_its_run_would(option):
     with pytest.raises(wb.InputError, match=r"There is no .* 'pine'"):
         wb.plan({"datasets": "iris", "analysis": {option: "pine"}})
+
+
+def test_a_key_in_the_wrong_table_is_sent_to_the_right_one():
+    with pytest.raises(wb.InputError, match=r"'metric' belongs in \[analysis\]"):
+        wb.plan({"datasets": "iris", "protocol": {"metric": "kappa"}})
+    with pytest.raises(wb.InputError, match="'folds' belongs in protocol = "):
+        wb.plan({"datasets": [{"source": "iris", "folds": 3}]})

@@ -144,3 +144,18 @@ def test_names_are_made_unique():
     scores = wb.compare(["iris", "iris"], ["J48", "J48"]).scores()
     assert scores["dataset"].tolist() == ["iris", "iris", "iris (2)", "iris (2)"]
     assert scores["classifier"].tolist() == ["J48", "J48 (2)"] * 2
+
+
+@pytest.mark.parametrize(
+    ("words", "hint"),
+    [
+        (["-W", "IBk", "-K", "3"], 'as in -W "IBk -K 3"'),
+        (["--fold", "5"], "did you mean --folds?"),
+        (["J48"], "write -W J48"),
+        (["--preserve-order"], "--preserve-order needs --split-percentage"),
+        (["--metric", "recall"], "Did you mean sensitivity?"),
+    ],
+)
+def test_a_usual_slip_gets_a_hint(cli, words, hint):
+    done = cli("compare", "iris", *words)
+    assert (done.status, hint in done.err) == (2, True)

@@ -14,6 +14,7 @@ from weka_bridge.data.reading.weka_formats import read_arff
 from weka_bridge.data.workspace import Workspace
 from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError, suggestion
+from weka_metrics.spelling import as_typed
 
 BUILT_IN = {
     "iris": ((150, 5), "R. A. Fisher; UCI, as Weka ships it"),
@@ -90,4 +91,7 @@ def _near(path: Path) -> str:
     known = [*neighbours, *BUILT_IN, *(f"uci:{name}" for name in catalogue())]
     if path.name in catalogue():
         return f"Did you mean uci:{path.name}?"
-    return suggestion(path.name, known, otherwise="`weka-bridge datasets` lists the catalogue.")
+    hint = "`weka-bridge datasets` lists the catalogue."
+    if path.name[:1].isupper() and not path.suffix:
+        hint += f" If it is a classifier, write {as_typed(classifiers=path.name)}"
+    return suggestion(path.name, known, otherwise=hint)
