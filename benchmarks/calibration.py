@@ -1,6 +1,6 @@
 """Measure the verdict's false alarms, power and interval coverage, with real Weka.
 
-The factors in weka_metrics/uncertainty.py were fitted on J48, NaiveBayes, IBk -K 1, DecisionStump,
+The factors in inference/uncertainty.py were fitted on J48, NaiveBayes, IBk -K 1, DecisionStump,
 OneR, REPTree and RandomTree, on other data than this. The "unseen" cases have none of those, though
 some are ensembles of them. "hard" has the cases that are known to be the worst.
 """
@@ -76,11 +76,13 @@ USUAL_METRICS = (
 )
 
 
-def simulate(case: Case, protocol: str, metrics: list[str], datasets: int, seed: int) -> list[dict]:
+def simulate(
+    case: Case, protocols: dict, protocol: str, metrics: list[str], datasets: int, seed: int
+) -> list[dict]:
     """A record for each data set, metric and question."""
     logging.disable()
-    options, share = PROTOCOLS[protocol]
-    random = np.random.default_rng([seed, case.rows, list(PROTOCOLS).index(protocol)])
+    options, share = protocols[protocol]
+    random = np.random.default_rng([seed, case.rows, list(protocols).index(protocol)])
     grouped, k = "group" in options, len(case.shares)
     costs = np.where(np.arange(k)[:, None] == 1, 4, 1) * (1 - np.eye(k))
     cost = Path(os.environ["WEKA_BRIDGE_CACHE"], f"{os.getpid()}.cost")
@@ -206,7 +208,11 @@ if __name__ == "__main__":
     parser.add_argument("--cases", default=",".join(CASES))
     parser.add_argument("--protocols", default=",".join(PROTOCOLS))
     parser.add_argument("--save", metavar="FILE.csv", help="every figure, by case")
+    parser.add_argument("--new", nargs=2, metavar=("SWITCH", "SHARE"), help="only this protocol")
     given = parser.parse_args()
+    if given.new:
+        given.protocols, share = given.new
+        PROTOCOLS[given.protocols] = {given.protocols: True}, float(share)
     work = [
         (group, case, protocol)
         for protocol in given.protocols.split(",")
@@ -219,7 +225,9 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(WEKA_BRIDGE_CACHE=scratch, OPENBLAS_NUM_THREADS="1")
         with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
-            running = [(g, pool.submit(simulate, case, p, *effort)) for g, case, p in work]
+            running = [
+                (g, pool.submit(simulate, case, PROTOCOLS, p, *effort)) for g, case, p in work
+            ]
             figures = pd.DataFrame(r | {"group": g} for g, each in running for r in each.result())
     if given.save:
         figures.to_csv(given.save, index=False)
