@@ -193,7 +193,10 @@ def _obstacle_in_words(found: Obstacle, design: Design) -> str:
             cause = "scores on the training rows say nothing of new data"
             return f"{cause}, so run {as_typed(folds=10)} instead"
         case "unpaired":
-            return "a test needs every classifier's answer for the same rows in the same folds, so score those instead"
+            return (
+                "a test needs every classifier's answer for the same rows in the same folds, so "
+                "score those instead"
+            )
         case "single_rows":
             cause = "no test is valid under leave-one-out or folds nearly as small"
             if design.folds >= 20:
