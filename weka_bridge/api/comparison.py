@@ -37,7 +37,8 @@ def compare(data: Data, classifiers: Classifiers = None, **options: Any) -> Resu
 
     Args:
         data: One source or a list: a file, a folder, a catalogue name such as "iris" or
-            "uci:zoo", a DataFrame, `(X, y)`, or python-weka-wrapper3's `Instances`. A dict names them.
+            "uci:zoo", a DataFrame, `(X, y)`, or python-weka-wrapper3's `Instances`. A dict
+            names them.
         classifiers: Specs such as "J48" or "IBk -K 3", or that library's `Classifier` objects.
             A dict names them. By default J48, NaiveBayes, IBk, JRip and KStar.
 
