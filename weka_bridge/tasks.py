@@ -56,3 +56,7 @@ class Crashed(LearnerError):
 
 class Interrupted(WekaBridgeError):
     """The request was given up through no fault of its own, and can simply be made again."""
+
+
+class TimedOut(LearnerError):
+    """A request passed its time limit, and the worker ends since a thread cannot be stopped."""

@@ -9,9 +9,9 @@ import os
 import subprocess
 
 from weka_bridge.jvm.setup import Setup, weka_jars
-from weka_bridge.jvm.windows import launchable
 from weka_bridge.storage import cache
 from weka_bridge.storage.files import staged
+from weka_bridge.workers.windows import launchable
 from weka_metrics.errors import WekaBridgeError
 
 

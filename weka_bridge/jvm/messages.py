@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from weka_bridge.tasks import LearnerError
-
 Variables = tuple[tuple[str, str], ...]
 """The name and value of each variable of the environment that a spec names."""
 ALL_EXTENSIONS = "*"
@@ -30,7 +28,3 @@ class Spec:
     """The packages that it uses, or ALL_EXTENSIONS. Their code may keep static state."""
     has_costs: bool = False
     """It holds a cost matrix, which follows the order of the classes."""
-
-
-class TimedOut(LearnerError):
-    """A request passed its time limit, and the worker ends because Java cannot stop a thread."""

@@ -13,12 +13,13 @@ from typing import Any
 import numpy as np
 
 from weka_bridge.data.dataset import Attribute, Relation
-from weka_bridge.jvm.runner import runner_for
+from weka_bridge.jvm.program import Java
 from weka_bridge.jvm.setup import Setup, weka_jars
 from weka_bridge.options import Execution
 from weka_bridge.storage import cache
 from weka_bridge.storage.cache import Cache, Cached, as_tuples
 from weka_bridge.tasks import Crashed, Interrupted, LearnerError
+from weka_bridge.workers.runner import runner_for
 from weka_metrics.arrays import Floats
 from weka_metrics.errors import InputError
 from weka_metrics.spelling import as_typed
@@ -37,7 +38,7 @@ class Session:
         self.folder = folder or Path()
         self.cache = Cache(enabled=self.execution.cache)
         self.setup = Setup.find(self.folder.absolute(), self.execution.jars, self.execution.heap)
-        self._held = runner_for(self.setup)  # Or another thread's session could end its JVM.
+        self._held = runner_for(Java(self.setup))  # Or another thread's session could end its JVM.
 
     def path(self, given: str | os.PathLike[str]) -> Path:
         return self.folder / Path(given).expanduser()
@@ -48,7 +49,7 @@ class Session:
 
     def ask(self, about: str, operation: str, *arguments: Any) -> Any:
         """Ask Weka something whose failure is a fault in the input named by `about`."""
-        runner = runner_for(self.setup)
+        runner = runner_for(Java(self.setup))
         try:
             with suppress(Crashed, Interrupted):  # Another thread's task may be to blame.
                 return runner.call(operation, *arguments)

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Self
 
 from weka_bridge.jvm.messages import ALL_EXTENSIONS
-from weka_bridge.jvm.windows import launchable
 from weka_bridge.storage import cache
 from weka_bridge.storage.files import file_digest
+from weka_bridge.workers.windows import launchable
 from weka_metrics.errors import InputError, WekaBridgeError
 from weka_metrics.spelling import as_typed
 

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.jvm.messages import ALL_EXTENSIONS, Spec
-from weka_bridge.jvm.runner import runner_for
+from weka_bridge.jvm.program import Java
 from weka_bridge.jvm.session import Session
 from weka_bridge.jvm.setup import Setup
 from weka_bridge.learners.parcels import Kit, NamedFiles
@@ -18,6 +18,7 @@ from weka_bridge.storage import cache
 from weka_bridge.storage.cache import Cached, as_tuples
 from weka_bridge.storage.files import file_digest
 from weka_bridge.tasks import Answer, Task
+from weka_bridge.workers.runner import runner_for
 from weka_metrics.run import Model
 
 _SLOW = re.compile(r"KStar|JRip|Perceptron|Forest|LMT|LWL|Logistic|SMO|\.meta\.")
@@ -61,7 +62,7 @@ class Scheme:
         return self.spec.has_costs
 
     def answer(self, data: Dataset, task: Task, wanted: Callable[[], bool]) -> Answer:
-        shared = runner_for(self.setup)
+        shared = runner_for(Java(self.setup))
         # Code from a package or a jar may keep static state.
         with shared.apart(wanted) if self.spec.extensions else nullcontext(shared) as runner:
             answer: Answer = runner.call(
@@ -86,7 +87,7 @@ class Scheme:
 
     def release(self) -> None:
         if self.spec.extensions:
-            runner_for(self.setup).stop_private()
+            runner_for(Java(self.setup)).stop_private()
 
 
 def _checked_spec(typed: str | Sequence[str], session: Session) -> Spec:

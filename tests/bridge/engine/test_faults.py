@@ -13,7 +13,7 @@ import pytest
 
 import processes
 import weka_bridge as wb
-from weka_bridge.jvm.process import Worker
+from weka_bridge.workers.process import Worker
 
 ENDLESS = "MultilayerPerceptron -N 100000000"
 SWEEP = [

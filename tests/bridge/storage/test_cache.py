@@ -5,8 +5,8 @@ import pytest
 import processes
 import samples
 import weka_bridge as wb
-from weka_bridge.jvm import process
 from weka_bridge.storage import spool
+from weka_bridge.workers import process
 
 STUDY = {"datasets": ["iris"], "classifiers": ["J48"]}
 

@@ -1,4 +1,4 @@
-"""Calls to Weka. The JVM starts on demand, and again after it has ended."""
+"""Calls to a program. Its process starts on demand, and again after it has ended."""
 
 import os
 import threading
@@ -6,27 +6,25 @@ import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import wait
 from contextlib import contextmanager, suppress
-from importlib import import_module
 from queue import Empty, SimpleQueue
 from typing import Any
 
 from weka_bridge.data.dataset import Dataset
-from weka_bridge.data.reading.text import decode
-from weka_bridge.jvm.process import Worker
-from weka_bridge.jvm.setup import Setup
 from weka_bridge.tasks import Interrupted
+from weka_bridge.workers.process import Worker
+from weka_bridge.workers.program import Program
 
 _workers: weakref.WeakSet[Worker] = weakref.WeakSet()
-_runners: weakref.WeakValueDictionary[Setup, "Runner"] = weakref.WeakValueDictionary()
-_latest: "Runner | None" = None
+_runners: weakref.WeakValueDictionary[Program, "Runner"] = weakref.WeakValueDictionary()
+_latest: dict[type, "Runner"] = {}
 _finding = threading.Lock()
 
 
 class Runner:
-    """Many threads may call at once; they share one JVM, and so its compiled code."""
+    """Many threads may call at once; they share one process."""
 
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
+    def __init__(self, program: Program) -> None:
+        self.program = program
         self._worker: Worker | None = None
         self._starting, self._turnstile = threading.Lock(), threading.Lock()
         self._company = threading.Condition()
@@ -42,7 +40,7 @@ class Runner:
         alone: bool = False,
         wanted: Callable[[], bool] = lambda: True,
     ) -> Any:
-        """Run one of `operations`. It raises `Crashed` or `Interrupted` if the JVM ends."""
+        """Run one of its operations. It raises `Crashed` or `Interrupted` if the process ends."""
         with self._turn(alone=alone):
             if not wanted():
                 raise Interrupted("It was cancelled.")
@@ -51,14 +49,14 @@ class Runner:
                 reply = worker.submit(operation, arguments, data, timeout)
                 while not wait([reply], 0.5).done:  # An endless wait hides Ctrl-C on Windows.
                     if not wanted():
-                        worker.kill()  # There is no other way to stop what Java is doing.
+                        worker.kill()  # There is no other way to stop what it is doing.
             except KeyboardInterrupt:
                 worker.kill()
                 raise
             return reply.result()
 
     def stop_private(self) -> None:
-        """End the JVMs that `apart` lent and that are idle."""
+        """End the processes that `apart` lent and that are idle."""
         with suppress(Empty):
             while True:
                 if worker := self._idle.get_nowait()._worker:
@@ -66,11 +64,11 @@ class Runner:
 
     @contextmanager
     def apart(self, wanted: Callable[[], bool]) -> Iterator["Runner"]:
-        """A runner whose JVM nobody else uses meanwhile. It is kept while its run is `wanted`."""
+        """A runner whose process nobody else uses meanwhile. It is kept while it is `wanted`."""
         try:
             runner = self._idle.get_nowait()
         except Empty:
-            runner = Runner(self._setup)
+            runner = Runner(self.program)
         try:
             yield runner
         finally:
@@ -81,15 +79,15 @@ class Runner:
     def _live_worker(self) -> Worker:
         with self._starting:
             if self._worker is None or not self._worker.alive:
-                self._worker = Worker(self._setup)
+                self._worker = Worker(self.program)
                 _workers.add(self._worker)
                 weakref.finalize(self, _end, weakref.ref(self._worker))
-                _use_the_wait()
+                self.program.use_the_wait()
             return self._worker
 
     @contextmanager
     def _turn(self, *, alone: bool) -> Iterator[None]:
-        """Enter the JVM beside other calls, or wait until they are done and keep them out."""
+        """Enter the process beside other calls, or wait until they are done and keep them out."""
         with self._turnstile:
             with self._company:
                 while alone and self._running:
@@ -106,18 +104,12 @@ class Runner:
                 self._company.notify_all()
 
 
-def runner_for(setup: Setup) -> Runner:
-    """This process's runner. The one for an earlier setup ends when its last holder lets go."""
-    global _latest
+def runner_for(program: Program) -> Runner:
+    """This process's runner. An earlier one of its kind ends when its last holder lets go."""
     with _finding:
-        _latest = _runners.get(setup) or _runners.setdefault(setup, Runner(setup))
-        return _latest
-
-
-def _use_the_wait() -> None:
-    """Java takes a moment to start. Load meanwhile what nearly every run needs next."""
-    import_module("scipy.special")
-    decode(b"text", "")
+        runner = _runners.get(program) or _runners.setdefault(program, Runner(program))
+        _latest[type(program)] = runner
+        return runner
 
 
 def _end(reference: weakref.ref[Worker]) -> None:
@@ -131,6 +123,7 @@ def _forget_parents_workers() -> None:
         worker.disown()
     _workers.clear()
     _runners.clear()
+    _latest.clear()
     _finding = threading.Lock()
 
 

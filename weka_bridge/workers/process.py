@@ -13,33 +13,27 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from weka_bridge.data.dataset import Dataset
-from weka_bridge.jvm import archive
-from weka_bridge.jvm.messages import TimedOut
-from weka_bridge.jvm.setup import Setup
-from weka_bridge.jvm.windows import launchable
-from weka_bridge.tasks import Crashed, Interrupted
+from weka_bridge.tasks import Interrupted, TimedOut
+from weka_bridge.workers.program import Program
+from weka_bridge.workers.windows import launchable
 from weka_metrics.errors import WekaBridgeError
 
 _DATASETS_HELD = 3
 
 
 class Worker:
-    """A JVM in a plain subprocess. It ends when its input closes, so even with a killed parent."""
+    """A plain subprocess. It ends when its input closes, so even with a killed parent."""
 
-    def __init__(self, setup: Setup) -> None:
-        launch = (
-            str(launchable(setup.library)),
-            [*setup.flags, *archive.flags(setup)],
-            setup.classpath,
-        )
+    def __init__(self, program: Program) -> None:
+        self._program, launch = program, program.launch()
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
-            [launchable(Path(sys.executable)), "-P", "-m", "weka_bridge.jvm.child.worker"],
+            [launchable(Path(sys.executable)), "-P", "-m", launch.module],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
-            cwd=setup.folder,
-            env=setup.environment | {"OPENBLAS_NUM_THREADS": "1"},
+            cwd=launch.folder,
+            env=launch.environment,
             start_new_session=True,  # Ctrl-C is for the parent to handle.
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
@@ -51,7 +45,7 @@ class Worker:
         self._held: list[str] = []
         self._death: Exception | None = None
         self._killed = False
-        self._send((*launch, bool(setup.packages)))
+        self._send(launch.greeting)
         threading.Thread(target=self._receive, name="weka-bridge replies", daemon=True).start()
 
     @property
@@ -65,7 +59,7 @@ class Worker:
         data: Dataset | None,
         timeout: float | None,
     ) -> Future[Any]:
-        """Start one of `operations`. Data that the worker still holds is not sent again."""
+        """Start one of the program's operations. Data that the worker still holds is not sent again."""
         future: Future[Any] = Future()
         digest = None if data is None else data.digest
         with self._sending:
@@ -110,29 +104,20 @@ class Worker:
                     self._pending.pop(number).set_exception(reply)
                 else:
                     self._pending.pop(number).set_result(reply)
-        status = self._process.wait()
+        status, name = self._process.wait(), self._program.name
         with self._log, self._replies, self._listing:
             self._log.seek(max(self._log.seek(0, 2) - 2000, 0))
             said = self._log.read().decode(errors="replace").strip()
             if late or self._killed:
-                self._death = Interrupted("Java was stopped for another task's sake.")
+                self._death = Interrupted(f"{name} was stopped for another task's sake.")
             elif started or status == -9:
-                self._death = _crash(status, said)
+                self._death = self._program.cause_of_end(status, said)
             else:
                 self._death = WekaBridgeError(
-                    f"Java did not start: {' '.join(said.splitlines()[-2:]) or status}. "
+                    f"{name} did not start: {' '.join(said.splitlines()[-2:]) or status}. "
                     "`weka-bridge doctor` checks the installation."
                 )
             for number, future in self._pending.items():
                 future.set_exception(late[1] if late and late[0] == number else self._death)
         with self._sending, contextlib.suppress(OSError):
             self._requests.close()
-
-
-def _crash(status: int, said: str) -> Crashed:
-    if "OutOfMemoryError" in said:
-        return Crashed("Java ran out of memory.", "heap")
-    if status < 0:
-        return Crashed(f"Java was ended by signal {-status}.")
-    last_words = f" Its last words: {said.splitlines()[-1]}" if said else ""
-    return Crashed(f"Java was ended by System.exit({status}).{last_words}")

@@ -1,0 +1,86 @@
+"""The child's side: answer requests, each on its own thread."""
+
+import gc
+import os
+import pickle
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import IO, Any, Protocol
+
+from weka_bridge.data.dataset import Dataset
+from weka_bridge.tasks import LearnerError, TimedOut
+from weka_metrics.errors import WekaBridgeError
+
+_STACK_BYTES = 64 * 2**20  # Trees are built by recursion.
+_replying = threading.Lock()
+
+
+class Service(Protocol):
+    """What a child does. Making one starts it."""
+
+    def hold(self, data: Dataset) -> Any:
+        """The data as its operations take it. This must be quick: work is put off until used."""
+
+    def bind(self, operation: str, arguments: tuple[Any, ...], held: Any) -> Callable[[], object]:
+        """The call that does a request. Only that is on the task's clock."""
+
+    def explain(self, error: BaseException) -> str | None:
+        """The cause in one line, or None if the process is ending anyway."""
+
+
+def serve(start: Callable[..., Service]) -> None:
+    # The pipes move aside, out of reach of whatever a learner prints or reads.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    service = start(*pickle.load(requests))
+    gc.freeze()  # JPype has Python collect after each of Java's collections.
+    _reply(replies, True)
+    threading.stack_size(_STACK_BYTES)
+    pool = ThreadPoolExecutor(max_workers=2048)
+    held: dict[str, Any] = {}
+    try:
+        while True:
+            number, operation, arguments, timeout, digest, fresh, to_hold = pickle.load(requests)
+            if fresh is not None:
+                held = {key: held[key] if key in held else service.hold(fresh) for key in to_hold}
+            bind = partial(service.bind, operation, arguments, held[digest] if digest else None)
+            pool.submit(_answer, replies, number, service, bind, timeout)
+    finally:
+        os._exit(0)  # The parent is gone, and the threads would not end by themselves.
+
+
+def _answer(
+    replies: IO[bytes],
+    number: int,
+    service: Service,
+    bind: Callable[[], Callable[[], object]],
+    timeout: float | None,
+) -> None:
+    def give_up() -> None:
+        _reply(replies, (number, TimedOut(f"It took more than {timeout:g} seconds.", "timeout")))
+        os._exit(0)
+
+    alarm = threading.Timer(timeout, give_up) if timeout else None
+    try:
+        call = bind()
+        if alarm:
+            alarm.start()
+        reply = call()
+    except WekaBridgeError as error:
+        reply = error if isinstance(error, LearnerError) else LearnerError(str(error))
+    except BaseException as error:
+        if (cause := service.explain(error)) is None:
+            return
+        reply = LearnerError(cause)
+    if alarm:
+        alarm.cancel()
+    _reply(replies, (number, reply))
+
+
+def _reply(replies: IO[bytes], message: object) -> None:
+    with _replying:
+        pickle.dump(message, replies, protocol=5)
+        replies.flush()
