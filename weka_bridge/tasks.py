@@ -1,10 +1,10 @@
 """What a learner is asked to do, what it answers, and how that can go wrong."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from weka_bridge.resampling.splits import Split
-from weka_metrics.arrays import Floats
+from weka_metrics.arrays import Floats, Ints
 from weka_metrics.errors import WekaBridgeError
 from weka_metrics.spelling import as_typed
 
@@ -27,15 +27,21 @@ class Task:
 
 @dataclass(frozen=True)
 class Answer:
-    """The probabilities are in the order of the split's test rows. Seconds are CPU time."""
+    """Its rows are in the order of the split's test rows. Seconds are CPU time."""
 
-    probabilities: Floats
+    probabilities: Floats | None
     train_seconds: float
     test_seconds: float
     text: str = ""
     sizes: Mapping[str, float] = field(default_factory=dict)
     model: bytes | None = None
     cached: bool = False
+    predicted: Ints | None = None
+    """The classes, unless they are by definition the most probable ones."""
+    notes: Sequence[str] = ()
+    """Each goes on from the classifier's name."""
+    sources: Mapping[str, str] = field(default_factory=dict)
+    """The digest of each file that turned out to matter, beyond the learner's identity."""
 
 
 class LearnerError(WekaBridgeError):

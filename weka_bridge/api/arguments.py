@@ -20,7 +20,15 @@ class Wrapped(Protocol):
     def jobject(self) -> Any: ...
 
 
+class Estimator(Protocol):
+    """A classifier that follows scikit-learn's conventions."""
+
+    @property
+    def fit(self) -> Any: ...
+
+
+Classifier = str | Estimator | Wrapped
 OneDataset = Pathish | DataFrame | tuple[Any, Any] | Wrapped
 Data = OneDataset | Sequence[OneDataset] | Mapping[str, OneDataset]
-Classifiers = str | Wrapped | Iterable[str | Wrapped] | Mapping[str, str | Wrapped] | None
+Classifiers = Classifier | Iterable[Classifier] | Mapping[str, Classifier] | None
 Names = str | Iterable[str]

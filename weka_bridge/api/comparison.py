@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from weka_bridge.api.arguments import Classifiers, Data
-from weka_bridge.api.planning import learners_for, named_specs, plan_for, result_of
+from weka_bridge.api.classifiers import Learners, named
+from weka_bridge.api.planning import plan_for, result_of
 from weka_bridge.data.sources import locating
 from weka_bridge.jvm.session import Session
 from weka_bridge.keywords import keywords_of
@@ -51,14 +52,14 @@ def compare(data: Data, classifiers: Classifiers = None, **options: Any) -> Resu
     """
     analysis_options = pick(AnalysisOptions, options)
     preparation, protocol = pick(Preparation, options), pick(Protocol, options)
-    named = data.items() if isinstance(data, Mapping) else [(None, data)]
+    sources = data.items() if isinstance(data, Mapping) else [(None, data)]
     with recording_inputs() as files:
         way_of(protocol)  # A contradiction is refused before Java starts.
         session = Session(pick(Execution, options))
         inputs = [
             Input(source.given, preparation, protocol, name and str(name), suite_note=source.note)
-            for name, given in named
+            for name, given in sources
             for source in locating.expand(given, session)
         ]
-        plan = plan_for(inputs, learners_for(named_specs(classifiers), session), session)
+        plan = plan_for(inputs, Learners(session, protocol.seed).of(named(classifiers)), session)
     return result_of(plan, analysis_options, session, files)

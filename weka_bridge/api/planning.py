@@ -3,20 +3,16 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from weka_bridge.data.raw import unique_names
 from weka_bridge.engine.plan import Plan, log, make_plan
 from weka_bridge.engine.running import run_plan
 from weka_bridge.jvm.session import Session
 from weka_bridge.learners.learner import Learner
-from weka_bridge.learners.schemes import Scheme
-from weka_bridge.options import DEFAULT_CLASSIFIERS
 from weka_bridge.resampling.inputs import Input, build_trials
 from weka_bridge.resampling.protocols import is_seeded
 from weka_bridge.resampling.trials import Trial
 from weka_bridge.results.result import Result
-from weka_metrics.declaring import chosen, several
+from weka_metrics.declaring import chosen
 from weka_metrics.errors import InputError, Unavailable
 from weka_metrics.options import AnalysisOptions
 from weka_metrics.run import Failure, Run
@@ -25,47 +21,16 @@ from weka_metrics.scores.registry import METRICS
 from weka_metrics.spelling import as_typed
 
 
-def named_specs(classifiers: Any) -> dict[str, str]:
-    """Each classifier's name in the tables, and its line for Weka."""
-    if classifiers is None:
-        classifiers = DEFAULT_CLASSIFIERS
-    if isinstance(classifiers, Mapping):
-        return {str(name): _line(given) for name, given in classifiers.items()}
-    lines = [_line(given) for given in several(classifiers)]
-    return dict(zip(unique_names(lines), lines, strict=True))
-
-
-def _line(classifier: Any) -> str:
-    if hasattr(classifier, "to_commandline"):
-        classifier = str(classifier.to_commandline())
-    if not isinstance(classifier, str):
-        raise InputError(f"A classifier is a Weka spec such as 'J48', not {classifier!r}.")
-    return classifier.strip()
-
-
-def learners_for(
-    lines: Mapping[str, str], session: Session, *, lacks_packages: bool = False
-) -> dict[str, Learner]:
-    """Check every spec. Where packages are still to be installed, take unknown ones on trust."""
-    if not lines:
-        raise InputError("Name at least one classifier.")
-    learners: dict[str, Learner] = {}
-    for name, line in lines.items():
-        try:
-            learners[name] = Scheme.checked(line, session)
-        except InputError:
-            if not lacks_packages:
-                raise
-            learners[name] = Scheme.on_trust(line, session)
-    return learners
-
-
 def plan_for(inputs: list[Input], learners: Mapping[str, Learner], session: Session) -> Plan:
     """Read every data set, so that a mistake shows before any training."""
     if not inputs:
         raise InputError("Name at least one data set.")
+    estimators = any(learner.takes_given_data for learner in learners.values())
+    inputs = [replace(given, keeps_objects=estimators) for given in inputs]
     seeded = [is_seeded(given.protocol) for given in inputs]
-    if not any(seeded) and all("seed" in chosen(given.protocol) for given in inputs):
+    if not (estimators or any(seeded)) and all(
+        "seed" in chosen(given.protocol) for given in inputs
+    ):
         raise InputError(
             f"{as_typed('seed')} has no use here, since no rows are shuffled. A classifier's own "
             f"seed is among its options, as in {as_typed(classifiers='RandomForest -S 2')}"

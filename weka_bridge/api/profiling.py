@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from weka_bridge.api.arguments import Classifiers, Data
-from weka_bridge.api.planning import learners_for, named_specs, result_of
+from weka_bridge.api.classifiers import Learners, named
+from weka_bridge.api.planning import result_of
 from weka_bridge.data.sources import locating
 from weka_bridge.engine.plan import make_plan
 from weka_bridge.jvm.session import Session
@@ -135,7 +136,7 @@ def profile(
     damage, smaller = _shares(levels, "levels"), [s for s in _shares(sizes, "sizes") if s < 1]
     with recording_inputs() as files:
         session = Session(pick(Execution, options))
-        learners = learners_for(named_specs(classifiers), session)
+        learners = Learners(session, protocol.seed).of(named(classifiers))
         clean = _only_trial(data, pick(Preparation, options), protocol, session)
     steps = [
         (kind, level)

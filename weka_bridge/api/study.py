@@ -12,14 +12,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from weka_bridge.api.arguments import Names
-from weka_bridge.api.planning import check_analysis, learners_for, plan_for, result_of
-from weka_bridge.data.raw import unique_names
+from weka_bridge.api.classifiers import Learners, Named
+from weka_bridge.api.planning import plan_for, result_of
 from weka_bridge.data.reading.text import decode, read_bytes
 from weka_bridge.data.sources import locating
 from weka_bridge.engine.plan import Plan, PlanRow, log
 from weka_bridge.jvm import packages
 from weka_bridge.jvm.session import Session
 from weka_bridge.keywords import keywords_of
+from weka_bridge.learners.grids import at_point
 from weka_bridge.options import DEFAULT_CLASSIFIERS, Execution, Pathish, Preparation, Protocol
 from weka_bridge.resampling.inputs import Input
 from weka_bridge.resampling.protocols import on_top_of, way_of
@@ -127,7 +128,7 @@ def _open(
     entries = [_entry(each, "source") for each in _entries(content, "datasets", [])]
     for entry in entries:
         _table(entry, [*_DATASET_KEYS, *names_of(Preparation)], "[[datasets]]", needs="source")
-    lines = _classifiers(_entries(content, "classifiers", DEFAULT_CLASSIFIERS))
+    classifiers = _classifiers(_entries(content, "classifiers", DEFAULT_CLASSIFIERS))
     analysis_options, wanted = (
         pick(AnalysisOptions, options),
         map(str, several(content.get("packages", []))),
@@ -148,7 +149,7 @@ def _open(
             way_of(each.protocol)
         except InputError as error:
             raise InputError(f"The protocol of {each.name or each.source}: {error}") from None
-    learners = learners_for(lines, session, lacks_packages=bool(lacking))
+    learners = Learners(session, pick(Protocol, options).seed, bool(lacking)).of(classifiers)
     return Study(plan_for(chosen, learners, session), analysis_options, session)
 
 
@@ -234,7 +235,7 @@ def _only(inputs: list[Input], wanted: list[str]) -> list[Input]:
     return [given for given in inputs if not kept or kept & names(given)]
 
 
-def _classifiers(entries: list[Any]) -> dict[str, str]:
+def _classifiers(entries: list[Any]) -> list[Named]:
     found = []
     for given in entries:
         entry = _table(_entry(given, "spec"), ("spec", "name", "grid"), "[[classifiers]]", "spec")
@@ -242,21 +243,6 @@ def _classifiers(entries: list[Any]) -> dict[str, str]:
         if not isinstance(grid, Mapping) or not all(map(several, grid.values())):
             raise InputError('A grid gives each option its values, as in grid = { "-K" = [1, 3] }.')
         for values in itertools.product(*map(several, grid.values())):
-            line, told = _with_options(str(entry["spec"]), dict(zip(grid, values, strict=True)))
-            found.append((f"{entry['name']} {told}".strip() if "name" in entry else line, line))
-    return dict(zip(unique_names(n for n, _ in found), (line for _, line in found), strict=True))
-
-
-def _with_options(spec: str, point: Json) -> tuple[str, str]:
-    """A spec at one point of its grid, and that point in words."""
-    added, told = [], []
-    for key, value in point.items():
-        if f"{{{key}}}" in spec:
-            spec = spec.replace(f"{{{key}}}", str(value))
-            told.append(f"{key}={value}")
-        elif value is not False:
-            word = f'"{value}"' if " " in str(value) else str(value)
-            added.append(f"-{key.lstrip('-')}" + ("" if value is True else f" {word}"))
-    # Options go straight after the name: at the end, they could follow a `--` and go astray.
-    name, _, rest = spec.strip().partition(" ")
-    return " ".join(filter(None, [name, *added, rest])), " ".join([*added, *told])
+            own, told = at_point(entry["spec"], dict(zip(grid, values, strict=True)))
+            found.append(Named(f"{entry['name']} {told}".strip() if "name" in entry else None, own))
+    return found

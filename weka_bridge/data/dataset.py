@@ -1,10 +1,11 @@
 """Typed data. A value is a number, a label's index, or a date in milliseconds; NaN if missing."""
 
 import hashlib
+import pickle
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -41,6 +42,18 @@ class Relation:
 
 
 @dataclass(frozen=True, eq=False)
+class Given:
+    """A data set's rows in the objects that the user passed."""
+
+    parts: tuple[Any, ...] = ()
+    """The training set's attributes, then any test set's: DataFrames, arrays or sparse matrices."""
+    kept: tuple[int, ...] = ()
+    """Which of their columns the data set has."""
+    labels: tuple[Any, ...] = ()
+    """The user's value for each class."""
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
     """What a learner learns from: attributes, and apart from them the target."""
 
@@ -54,6 +67,22 @@ class Dataset:
     weights: Floats
     name: str = "data"
     sparse: bool = False
+    given: Given | None = None
+
+    @classmethod
+    def of(cls, relation: Relation) -> Self:
+        place, attributes = relation.class_index, list(relation.attributes)
+        target, values = attributes.pop(place), np.delete(relation.values, place, axis=1)
+        return cls(
+            tuple(attributes),
+            values,
+            target,
+            relation.values[:, place],
+            place,
+            relation.weights,
+            relation.name,
+            relation.sparse,
+        )
 
     def __len__(self) -> int:
         return len(self.values)
@@ -104,4 +133,6 @@ class Dataset:
         for part in self.in_parts():
             checksum.update(np.ascontiguousarray(part.values, "<f8").data)
         checksum.update(np.ascontiguousarray(self.weights, "<f8").data)
+        if self.given:
+            checksum.update(pickle.dumps(self.given, protocol=5))
         return checksum.hexdigest()

@@ -71,6 +71,8 @@ class RawData:
     """Its catalogue could name the class and does not, so the last column is a poor guess."""
     omits_zeros: bool = False
     """A column that it does not mention holds zeros."""
+    objects: tuple[Any, ...] = ()
+    """The DataFrame, or the X and y, that its columns came from."""
 
     @classmethod
     def of(cls, where: str, data: Relation) -> Self:

@@ -12,11 +12,13 @@ from weka_bridge.resampling.splits import Split
 from weka_bridge.resampling.trials import Trial
 from weka_bridge.storage.spool import Spool, Spooled
 from weka_bridge.tasks import Answer, LearnerError
-from weka_metrics.arrays import Floats
+from weka_metrics.arrays import Floats, Ints
 from weka_metrics.predictions import UNKNOWN, Predictions, most_probable
 from weka_metrics.run import Evaluation, Model
 from weka_metrics.spelling import as_typed
 from weka_plugins.formats.elements import quoted
+
+_MOST_NOTES = 6
 
 
 class Collector:
@@ -30,6 +32,7 @@ class Collector:
         self._places: dict[int, int] = {}
         self._measured: dict[str, list[float]] = defaultdict(list)
         self._cached = False
+        self._notes: list[tuple[int, int, Sequence[str]]] = []
 
     def take(self, job: PlannedJob, outcome: Answer | LearnerError) -> None:
         if self.cause is not None:
@@ -39,6 +42,8 @@ class Collector:
             self._partial.clear()
             return
         self._cached |= outcome.cached
+        if outcome.notes:
+            self._notes.append((job.repeat, job.fold, outcome.notes))
         if job.fold == 0 and job.repeat == (WHOLE if job.trial.whole else 0):
             self._model = replace(self._model, text=outcome.text, trained_on=_trained_on(job))
         if job.repeat != WHOLE:
@@ -49,6 +54,11 @@ class Collector:
         if len(self._partial[job.repeat]) == job.folds:
             folds = [part for _, part in sorted(self._partial.pop(job.repeat).items())]
             self._places[job.repeat] = self._spool.put(predictions(job.trial, folds))
+
+    def notes(self) -> list[str]:
+        """The first few that its answers gave, in the order of the splits."""
+        given = (note for _, _, notes in sorted(self._notes) for note in notes)
+        return [f"{self._classifier} {note}" for note in dict.fromkeys(given)][:_MOST_NOTES]
 
     def evaluation(self) -> Evaluation:
         means = {name: math.fsum(values) / len(values) for name, values in self._measured.items()}
@@ -78,15 +88,12 @@ def predictions(trial: Trial, folds: Sequence[tuple[Split, Answer]]) -> Predicti
     """One repeat's predictions, in the order that they were made."""
     labels, splits = trial.problem.labels, [split for split, _ in folds]
     tested = np.concatenate([split.test for split in splits])
-    given = np.concatenate([answer.probabilities for _, answer in folds])
-    # A class that only the test set has gets probability 0.
-    probabilities = np.zeros((len(given), len(labels)))
-    probabilities[:, : given.shape[1]] = given
+    predicted, probabilities = _answered([answer for _, answer in folds], len(labels))
     sizes = [split.stop - split.start for split in splits]
     return Predictions(
         labels,
         trial.actual[tested],
-        most_probable(probabilities),
+        predicted,
         trial.rows[tested].astype(np.int32),
         np.repeat(np.arange(1, len(splits) + 1, dtype=np.int32), sizes),
         trial.data.weights[tested],
@@ -95,6 +102,18 @@ def predictions(trial: Trial, folds: Sequence[tuple[Split, Answer]]) -> Predicti
         np.array([len(split.order) for split in splits]) - sizes,
         trial.cost,
     )
+
+
+def _answered(answers: list[Answer], k: int) -> tuple[Ints, Floats | None]:
+    """The classes, and the probabilities if every split has them."""
+    given = [answer.probabilities for answer in answers if answer.probabilities is not None]
+    chosen = [answer.predicted for answer in answers if answer.predicted is not None]
+    if len(given) < len(answers):
+        return np.concatenate(chosen), None
+    # A class that only the test set has gets probability 0.
+    probabilities = np.zeros((sum(map(len, given)), k))
+    probabilities[:, : given[0].shape[1]] = np.concatenate(given)
+    return np.concatenate(chosen) if chosen else most_probable(probabilities), probabilities
 
 
 def _class_totals(trial: Trial, split: Split) -> Floats:

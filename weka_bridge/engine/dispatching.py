@@ -9,14 +9,14 @@ from typing import Generic, TypeVar
 from weakref import WeakKeyDictionary
 
 from weka_bridge.data.dataset import Dataset
+from weka_bridge.engine.caching import keep, kept
 from weka_bridge.engine.executor import Executor, Lost
 from weka_bridge.engine.local import Local
 from weka_bridge.learners.learner import Learner
 from weka_bridge.options import Execution
-from weka_bridge.storage.cache import Cache, Cached
+from weka_bridge.storage.cache import Cache
 from weka_bridge.tasks import Answer, Crashed, Interrupted, LearnerError, Task
 
-_CACHED_FACTS = ("train_seconds", "test_seconds", "text", "sizes")
 _MOST_LOSSES = 3
 
 
@@ -53,7 +53,7 @@ class Dispatcher(Generic[J]):
         """Each job once, as it ends. Failures are not cached."""
         try:
             for job in jobs:
-                if known := self._failed.get(job.evaluation) or self._from_cache(job):
+                if known := self._failed.get(job.evaluation) or kept(self._cache, job.key):
                     yield job, known
                     continue
                 window = self._start(job, replace(job.task, timeout=self._execution.timeout)).window
@@ -63,10 +63,6 @@ class Dispatcher(Generic[J]):
                 yield from self._settle()
         finally:
             self._close()
-
-    def _from_cache(self, job: J) -> Answer | None:
-        cached = self._cache.get(job.key) if job.key else None
-        return Answer(cached.numbers, **cached.facts, cached=True) if cached else None
 
     def _start(self, job: J, task: Task) -> Executor:
         self._executor = self._executor or _executor_for(self._execution)
@@ -84,8 +80,7 @@ class Dispatcher(Generic[J]):
         if error is None:
             answer = future.result()
             if job.key:
-                facts = {name: getattr(answer, name) for name in _CACHED_FACTS}
-                self._cache.put(job.key, Cached(facts, answer.probabilities))
+                keep(self._cache, job.key, answer)
             yield job, answer
         elif job.evaluation in self._failed:
             yield job, self._failed[job.evaluation]

@@ -1,6 +1,5 @@
 """Tasks on this machine's threads."""
 
-import os
 import threading
 import weakref
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -8,13 +7,14 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.learners.learner import Learner
 from weka_bridge.tasks import Answer, Task
+from weka_bridge.workers.cores import usable_cores
 
 
 class Local:
     """An `Executor`. The threads only wait: learners do their work in other processes."""
 
     def __init__(self, jobs: int | None) -> None:
-        jobs = jobs or _usable_cores()
+        jobs = jobs or usable_cores()
         self.window = 4 * jobs
         self._pool = ThreadPoolExecutor(jobs, "weka-bridge task")
         # After a crash its cause is sought first, before the waiting tasks can crash again.
@@ -33,7 +33,3 @@ class Local:
     def close(self) -> None:
         for pool in (self._pool, self._express):
             pool.shutdown(wait=False)
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

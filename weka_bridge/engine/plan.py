@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
+from weka_bridge.data.dataset import Dataset
 from weka_bridge.data.raw import unique_names
+from weka_bridge.engine.caching import kept
 from weka_bridge.engine.dispatching import Job
 from weka_bridge.learners.learner import Learner
 from weka_bridge.resampling.trials import Trial, undeclared_order
@@ -67,20 +69,13 @@ class Plan:
             whole = [(WHOLE, [trial.whole])] if trial.whole else []
             for repeat, splits in chain(whole, enumerate(trial.resampling.repeats())):
                 for name in names:
+                    learner, evaluation = self.learners[name], (trial.problem.name, name)
+                    data = trial.as_given if learner.takes_given_data else trial.data
                     for fold, split in enumerate(splits):
                         task = Task(split, describe=fold == 0)
+                        key = _key(identities[name], data, task)
                         yield PlannedJob(
-                            self.learners[name],
-                            trial.data,
-                            task,
-                            cache.key(
-                                identities[name], trial.data.digest, split.identity, task.describe
-                            ),
-                            (trial.problem.name, name),
-                            trial,
-                            repeat,
-                            fold,
-                            len(splits),
+                            learner, data, task, key, evaluation, trial, repeat, fold, len(splits)
                         )
 
     def rows(self, finished: cache.Cache) -> list[PlanRow]:
@@ -88,13 +83,17 @@ class Plan:
         tasks, cached = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
         for job in self.jobs():
             tasks[job.evaluation] += 1
-            if job.key and finished.get(job.key):
+            if kept(finished, job.key):
                 cached[job.evaluation] += 1
         return [
             PlanRow(p.name, name, p.design.description, tasks[p.name, name], cached[p.name, name])
             for p in self.problems
             for name in self.learners
         ]
+
+
+def _key(identity: str | None, data: Dataset, task: Task) -> str | None:
+    return identity and cache.key(identity, data.digest, task.split.identity, task.describe)
 
 
 def make_plan(

@@ -30,13 +30,15 @@ def run_plan(plan: Plan, execution: Execution, cache: Cache) -> Run:
     with closing(Dispatcher[PlannedJob](execution, cache).outcomes(plan.jobs())) as outcomes:
         for job, outcome in _with_progress(outcomes, plan.size):
             collectors[job.evaluation].take(job, outcome)
-    problems = []
+    problems, notes = [], list(plan.notes)
     for problem in plan.problems:
         own = {name: collectors[problem.name, name] for name in plan.learners}
         evaluations = {name: each.evaluation() for name, each in own.items() if each.cause is None}
+        notes += [f"{problem.name}: {note}" for each in own.values() for note in each.notes()]
         problems.append(replace(problem, evaluations=evaluations))
     failures = [Failure(*names, c.cause) for names, c in collectors.items() if c.cause is not None]
-    notes = [*plan.notes, cache.trouble] if cache.trouble else list(plan.notes)
+    if cache.trouble:
+        notes.append(cache.trouble)
     return Run(problems, list(plan.learners), notes, [*plan.failures, *failures], _provenance(plan))
 
 

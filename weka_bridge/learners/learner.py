@@ -13,8 +13,8 @@ class Learner(Protocol):
     """It can be pickled, and many threads may use it at once."""
 
     @property
-    def identity(self) -> str:
-        """A digest of all that its answers depend on, apart from the data and the split."""
+    def identity(self) -> str | None:
+        """A digest of all that its answers depend on besides data and split, if that is known."""
 
     @property
     def model(self) -> Model:
@@ -31,6 +31,10 @@ class Learner(Protocol):
     @property
     def has_costs(self) -> bool:
         """Whether it holds a cost matrix, which follows the order of the classes."""
+
+    @property
+    def takes_given_data(self) -> bool:
+        """Whether it has a use for `Dataset.given`."""
 
     def answer(self, data: Dataset, task: Task, wanted: Callable[[], bool]) -> Answer:
         """Train and predict, once. It raises one of the errors in `tasks`.

@@ -31,6 +31,7 @@ class Scheme:
     spec: Spec
     setup: Setup
     versions: Mapping[str, object]
+    takes_given_data = False
 
     @classmethod
     def checked(cls, typed: str | Sequence[str], session: Session) -> Self:

@@ -43,6 +43,8 @@ class Input:
     suite_note: str = ""
     among_others: bool = False
     """Its options are for other sources too, so that one of no use here is not a mistake."""
+    keeps_objects: bool = False
+    """Some learner takes the data as the user gave it."""
 
 
 def build_trials(given: Input, workspace: Workspace) -> Iterator[Trial]:
@@ -85,6 +87,10 @@ def build_trials(given: Input, workspace: Workspace) -> Iterator[Trial]:
         [*notes, *resamplings[0].notes],
         train.schema.ordered,
     )
+    if given.keeps_objects:
+        from weka_bridge.data.preparing.given import as_given
+
+        trial = replace(trial, given=as_given(raw, train, raw_test))
     if len(resamplings) == 1:
         yield trial
         return

@@ -1,9 +1,10 @@
 """A trial: one data set under one protocol, ready to run."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from weka_bridge.data.dataset import Dataset
+from weka_bridge.data.dataset import Dataset, Given
 from weka_bridge.resampling.protocols import Resampling
 from weka_bridge.resampling.splits import Split
 from weka_metrics.arrays import Floats, Ints
@@ -32,6 +33,12 @@ class Trial:
     """Whether the order of the classes is declared, as a cost matrix needs."""
     is_variant: bool = False
     """An earlier trial is of the same source, and has said how that was read."""
+    given: Given | None = None
+
+    @cached_property
+    def as_given(self) -> Dataset:
+        """The data with the user's own objects, for the learners that take those."""
+        return replace(self.data, given=self.given) if self.given else self.data
 
 
 def undeclared_order(where: str, labels: tuple[str, ...]) -> InputError:

@@ -98,12 +98,14 @@ class Worker:
             started = pickle.load(self._replies)
             while late is None:
                 number, reply = pickle.load(self._replies)
-                if isinstance(reply, TimedOut):
-                    late = number, reply  # It is told last, so that its caller finds us dead.
+                if isinstance(reply, TimedOut | Interrupted):
+                    late = number, reply  # The worker must end, and before its caller knows.
                 elif isinstance(reply, Exception):
                     self._pending.pop(number).set_exception(reply)
                 else:
                     self._pending.pop(number).set_result(reply)
+        if late:
+            self._process.kill()
         status, name = self._process.wait(), self._program.name
         with self._log, self._replies, self._listing:
             self._log.seek(max(self._log.seek(0, 2) - 2000, 0))

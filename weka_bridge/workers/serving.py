@@ -10,8 +10,7 @@ from functools import partial
 from typing import IO, Any, Protocol
 
 from weka_bridge.data.dataset import Dataset
-from weka_bridge.tasks import LearnerError, TimedOut
-from weka_metrics.errors import WekaBridgeError
+from weka_bridge.tasks import Interrupted, LearnerError, TimedOut
 
 _STACK_BYTES = 64 * 2**20  # Trees are built by recursion.
 _replying = threading.Lock()
@@ -61,7 +60,6 @@ def _answer(
 ) -> None:
     def give_up() -> None:
         _reply(replies, (number, TimedOut(f"It took more than {timeout:g} seconds.", "timeout")))
-        os._exit(0)
 
     alarm = threading.Timer(timeout, give_up) if timeout else None
     try:
@@ -69,8 +67,8 @@ def _answer(
         if alarm:
             alarm.start()
         reply = call()
-    except WekaBridgeError as error:
-        reply = error if isinstance(error, LearnerError) else LearnerError(str(error))
+    except (LearnerError, Interrupted) as error:
+        reply = error
     except BaseException as error:
         if (cause := service.explain(error)) is None:
             return

@@ -21,7 +21,7 @@ from weka_metrics.run import Model
 class Majority:
     """Raises each of its errors in turn on the first fold, and then answers."""
 
-    model, is_slow, has_costs = Model("Majority"), False, False
+    model, is_slow, has_costs, takes_given_data = Model("Majority"), False, False, False
 
     def __init__(self, identity, *errors):
         self.identity, self.errors, self.versions = identity, list(errors), {"majority": "1"}

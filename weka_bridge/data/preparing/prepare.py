@@ -1,7 +1,7 @@
 """From a table to the data set that Weka learns from. Every source takes this path."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -36,6 +36,8 @@ class Prepared:
     """Each row's position in the user's data."""
     groups: Ints | None
     notes: Sequence[str]
+    set_aside: Set[str]
+    """The target, and the columns that options leave out."""
 
     @property
     def reading(self) -> str:
@@ -94,7 +96,7 @@ def prepare(raw: RawData, asked: Preparation, group: str | int | None = None) ->
         classes.ordered,
         typer.date_formats,
     )
-    return Prepared(data, schema, rows, groups, notes)
+    return Prepared(data, schema, rows, groups, notes, {target, *options.left_out})
 
 
 def _distinct_rows(data: Dataset) -> Ints:

@@ -16,9 +16,9 @@ from weka_metrics.errors import InputError
 def read_object(given: Any, workspace: Workspace) -> RawData:
     """The table in a DataFrame, an `(X, y)` pair or the wrapper's `Instances`."""
     if isinstance(given, pd.DataFrame):
-        return read_frame(given, "the DataFrame")
+        return replace(read_frame(given, "the DataFrame"), objects=(given,))
     if isinstance(given, tuple) and len(given) == 2:
-        return _read_arrays(*given)
+        return replace(_read_arrays(*given), objects=given)
     if hasattr(given, "jobject") and hasattr(given, "num_instances"):
         data = workspace.relation_of(given.jobject)
         return replace(RawData.of("the Instances", data), name=data.name)

@@ -1,0 +1,106 @@
+"""From what users give as classifiers to learners with names."""
+
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from weka_bridge.data.raw import unique_names
+from weka_bridge.jvm.session import Session
+from weka_bridge.learners import python_specs
+from weka_bridge.learners.learner import Learner
+from weka_bridge.learners.python_specs import PythonSpec
+from weka_bridge.learners.schemes import Scheme
+from weka_bridge.options import DEFAULT_CLASSIFIERS
+from weka_bridge.workers.cores import usable_cores
+from weka_metrics.errors import InputError
+
+
+class Named(NamedTuple):
+    name: str | None
+    """None where the user gave it none."""
+    given: Any
+
+
+def named(classifiers: Any) -> list[Named]:
+    if classifiers is None:
+        classifiers = DEFAULT_CLASSIFIERS
+    if isinstance(classifiers, Mapping):
+        return [Named(str(name), given) for name, given in classifiers.items()]
+    # A pipeline, an ensemble and the wrapper's classifiers can all be iterated too.
+    single = isinstance(classifiers, str) or any(
+        hasattr(classifiers, n) for n in ("fit", "jobject")
+    )
+    if single or not hasattr(classifiers, "__iter__"):
+        return [Named(None, classifiers)]
+    return [Named(None, given) for given in classifiers]
+
+
+@dataclass(frozen=True)
+class Learners:
+    """Makes them, and checks each as far as that is possible without training."""
+
+    session: Session
+    seed: int
+    lacks_packages: bool = False
+    """Some are still to be installed, so schemes that Weka does not know are taken on trust."""
+
+    def of(self, classifiers: Sequence[Named]) -> dict[str, Learner]:
+        if not classifiers:
+            raise InputError("Name at least one classifier.")
+        made = [self._learner(given) for _, given in classifiers]
+        names = (name or label for (name, _), (label, _) in zip(classifiers, made, strict=True))
+        return dict(zip(unique_names(names), (learner for _, learner in made), strict=True))
+
+    def _learner(self, given: Any) -> tuple[str, Learner]:
+        """With the name that it has unless the user gave one."""
+        if hasattr(given, "to_commandline"):
+            given = str(given.to_commandline())
+        if isinstance(given, str) and given.strip().startswith(python_specs.PREFIX):
+            spec = PythonSpec.parse(given.strip())
+            with _importing_from(self.session.folder):
+                return spec.label, self._estimator(spec.build())[1]
+        if isinstance(given, str):
+            return self._scheme(given.strip())
+        if hasattr(given, "fit"):
+            return self._estimator(given)
+        raise InputError(
+            f"A classifier is a Weka spec such as 'J48' or an estimator, not {given!r:.60}."
+        )
+
+    def _scheme(self, line: str) -> tuple[str, Learner]:
+        try:
+            return line, Scheme.checked(line, self.session)
+        except InputError:
+            if not self.lacks_packages:
+                raise
+            return line, Scheme.on_trust(line, self.session)
+
+    def _estimator(self, given: Any) -> tuple[str, Learner]:
+        require_scikit_learn("A Python estimator")
+        from weka_bridge.learners.estimators.estimator import Estimator, label_of
+
+        cores = usable_cores()
+        threads = max(cores // (self.session.execution.jobs or cores), 1)
+        return label_of(given), Estimator.checked(given, self.seed, threads)
+
+
+def require_scikit_learn(what: str) -> None:
+    if not (find_spec("sklearn") and find_spec("cloudpickle")):
+        raise InputError(
+            f"{what} needs scikit-learn. Install the extra: pip install '.[sklearn]' in the "
+            "project's folder, or pip install scikit-learn cloudpickle."
+        )
+
+
+@contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    """A spec may name a module in the user's folder, which hides no installed one."""
+    sys.path.append(str(folder.absolute()))
+    try:
+        yield
+    finally:
+        sys.path.pop()

@@ -1,0 +1,39 @@
+"""A data set as pandas holds it."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from weka_bridge.data.dataset import Attribute, Dataset
+from weka_metrics.arrays import Floats
+
+
+def attributes_of(data: Dataset) -> pd.DataFrame:
+    """Numbers as floats, labels as categories in their order, and dates and text as such."""
+    columns = zip(data.attributes, data.values.T, strict=True)
+    return pd.DataFrame({attribute.name: _column(attribute, cells) for attribute, cells in columns})
+
+
+def target_of(data: Dataset) -> "pd.Series[Any]":
+    classes = pd.Categorical.from_codes(data.classes, pd.Index(label_values(data.target.labels)))
+    return pd.Series(classes, name=data.target.name)
+
+
+def label_values(labels: Sequence[str]) -> list[int] | list[str]:
+    """Whole numbers if all the labels are, and otherwise the text."""
+    if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", label) for label in labels):
+        return [int(label) for label in labels]
+    return list(labels)
+
+
+def _column(attribute: Attribute, cells: Floats) -> Any:
+    if attribute.kind == "numeric":
+        return cells
+    if attribute.kind == "date":
+        return pd.to_datetime(cells, unit="ms")
+    codes = np.nan_to_num(cells, nan=-1).astype(int)
+    labels = pd.Categorical.from_codes(codes, pd.Index(attribute.labels))
+    return labels if attribute.kind == "nominal" else labels.astype(object)

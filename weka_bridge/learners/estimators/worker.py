@@ -1,0 +1,153 @@
+"""The child process that fits estimators, one task at a time."""
+
+import math
+import os
+import pickle
+import random
+import signal
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import Any
+
+import joblib
+import numpy as np
+import sklearn
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import has_fit_parameter
+
+from weka_bridge.data.dataset import Dataset
+from weka_bridge.learners.estimators import sources
+from weka_bridge.learners.estimators.feeding import Feeder
+from weka_bridge.tasks import Answer, Interrupted, LearnerError, Task
+from weka_bridge.workers.serving import serve
+from weka_metrics.arrays import Floats, Ints
+from weka_metrics.predictions import UNKNOWN
+
+
+class Estimators:
+    """A `Service` whose one operation is to fit."""
+
+    def __init__(self, search_path: list[str], threads: int) -> None:
+        sys.path[:] = search_path
+        sources.watch()
+        self._threads = threads
+
+    def hold(self, data: Dataset) -> Feeder:
+        return Feeder(data)
+
+    def bind(
+        self, operation: str, arguments: tuple[Any, ...], held: Feeder
+    ) -> Callable[[], object]:
+        if not sources.are_current():
+            raise Interrupted("A module of the user's has changed since this process imported it.")
+        payload, task = arguments
+        return partial(self._fit, held, task, *pickle.loads(payload))
+
+    def explain(self, error: BaseException) -> str:
+        return f"{type(error).__name__}: {_first_line(error)}".rstrip(": ")
+
+    def _fit(self, feeder: Feeder, task: Task, estimator: Any, seed: int, config: Any) -> Answer:
+        with ExitStack() as stack:
+            stack.enter_context(sklearn.config_context(**config))
+            stack.enter_context(_ended_after(task.timeout))
+            if self._threads == 1:
+                stack.enter_context(joblib.parallel_config(backend="sequential"))
+            warned = stack.enter_context(warnings.catch_warnings(record=True))
+            random.seed(seed)
+            np.random.seed(seed)
+            return _answer(estimator, feeder, task, warned)
+
+
+def _answer(estimator: Any, feeder: Feeder, task: Task, warned: list[Any]) -> Answer:
+    data, feed, labels = feeder.data, feeder.feed_for(estimator), feeder.labels_for(estimator)
+    train = np.sort(task.split.train)  # As `Result.cv` gives them.
+    train = train[data.classes[train] != UNKNOWN]
+    x, x_test, notes = feed.rows(train), feed.rows(task.split.test), list(feed.notes)
+    present, classes = np.unique(data.classes[train], return_inverse=True)
+    y, weights = np.array([labels[index] for index in present])[classes], {}
+    if (data.weights[train] != 1).any():
+        if name := _weight_parameter(estimator):
+            weights[name] = data.weights[train]
+        else:
+            notes.append("takes no sample_weight, so it was trained as if all rows weighed alike.")
+    start = time.process_time()
+    if feed.encoder:
+        x = feed.encoder.fit_transform(x)
+    estimator.fit(x, y, **weights)
+    trained = time.process_time()
+    if feed.encoder:
+        x_test = feed.encoder.transform(x_test)
+    predicted, probabilities = _predictions(estimator, x_test, labels, np.unique(y))
+    if probabilities is None:
+        notes.append("has no predict_proba, so the metrics that need probabilities are undefined.")
+    notes += dict.fromkeys(f"warned: {_first_line(each.message).rstrip(':.')}." for each in warned)
+    return Answer(
+        probabilities,
+        trained - start,
+        time.process_time() - trained,
+        repr(estimator) if task.describe else "",
+        predicted=predicted,
+        notes=notes,
+        sources=sources.imported(),
+    )
+
+
+def _predictions(
+    estimator: Any, x: Any, labels: list[Any], seen: Any
+) -> tuple[Ints, Floats | None]:
+    """`predict` need not choose the most probable class, so both are asked for."""
+    rows, predicted = x.shape[0], _indices(estimator.predict(x), labels)
+    if len(predicted) != rows:
+        raise LearnerError(f"It gave {len(predicted)} predictions for {rows} rows.")
+    if not hasattr(estimator, "predict_proba"):
+        return predicted, None
+    given = np.asarray(estimator.predict_proba(x), np.float64)
+    columns = _indices(getattr(estimator, "classes_", seen), labels)
+    if given.shape != (rows, len(columns)):
+        raise LearnerError(
+            f"It gave probabilities of shape {given.shape} for {len(columns)} classes."
+        )
+    probabilities = np.zeros((rows, len(labels)))
+    probabilities[:, columns] = given
+    return predicted, probabilities
+
+
+def _indices(answers: Any, labels: list[Any]) -> Ints:
+    index = {label: place for place, label in enumerate(labels) if label is not None}
+    try:
+        return np.array([index[each] for each in np.ravel(answers).tolist()], np.int32)
+    except KeyError as error:
+        raise LearnerError(f"It answered {error}, which is not one of the classes.") from None
+
+
+def _weight_parameter(estimator: Any) -> str | None:
+    if isinstance(estimator, Pipeline):
+        step, last = estimator.steps[-1]
+        inner = _weight_parameter(last)
+        return inner and f"{step}__{inner}"
+    return "sample_weight" if has_fit_parameter(estimator, "sample_weight") else None
+
+
+def _first_line(message: object) -> str:
+    return next(iter(str(message).strip().splitlines()), "")[:300]
+
+
+@contextmanager
+def _ended_after(seconds: float | None) -> Iterator[None]:
+    """Compiled code can keep the thread that watches the time from running. A signal gets through."""
+    if not seconds or os.name == "nt":
+        yield
+        return
+    signal.alarm(min(math.ceil(seconds) + 1, 2**31 - 1))
+    try:
+        yield
+    finally:
+        signal.alarm(0)
+
+
+if __name__ == "__main__":
+    serve(Estimators)
