@@ -7,23 +7,29 @@ from functools import wraps
 from typing import Any, ParamSpec, TypeVar, cast, get_args, get_origin
 
 from weka_metrics.declaring import Converted, check_names, declared
+from weka_metrics.errors import InputError
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 
-def keywords_of(arguments: Callable[P, object]) -> Callable[[Callable[..., R]], Callable[P, R]]:
+def keywords_of(
+    arguments: Callable[P, object], usage: str = ""
+) -> Callable[[Callable[..., R]], Callable[P, R]]:
     """For a function that takes `**options`.
 
     `arguments` is a dataclass that has the function's own parameters as fields, and inherits its
     groups of options. Type checkers read the signature from that class. For `help()` and
-    notebooks it is set here, and each option's help joins the docstring.
+    notebooks it is set here, and each option's help joins the docstring. `usage` is the advice
+    for a call with too many arguments.
     """
 
     def decorate(function: Callable[..., R]) -> Callable[P, R]:
         @wraps(function)
         def checked(*positional: Any, **keywords: Any) -> R:
-            check_names(keywords, (name for name in signature.parameters if name != "self"))
+            check_names(keywords, signature.parameters)
+            if usage and len(positional) > function.__code__.co_argcount:
+                raise InputError(f"{function.__name__} takes its options as keywords. {usage}")
             return function(*positional, **keywords)
 
         signature = _signature(function, arguments)

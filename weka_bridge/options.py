@@ -148,6 +148,20 @@ class Protocol(Splitting):
 
 
 @dataclass(kw_only=True)
+class Filtering(Options):
+    """Filtering the data."""
+
+    filters: Texts = option(
+        (),
+        values.texts,
+        "a Weka filter in front of every classifier, fitted on each training set",
+        "SPEC",
+        flags=("--filter",),
+        repeatable=True,
+    )
+
+
+@dataclass(kw_only=True)
 class Execution(Options):
     """Running the classifiers."""
 

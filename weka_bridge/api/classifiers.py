@@ -11,11 +11,13 @@ from typing import Any, NamedTuple
 from weka_bridge.data.raw import unique_names
 from weka_bridge.jvm.session import Session
 from weka_bridge.learners import python_specs
+from weka_bridge.learners.filters import Filters
 from weka_bridge.learners.learner import Learner
 from weka_bridge.learners.python_specs import PythonSpec
 from weka_bridge.learners.schemes import Scheme
-from weka_bridge.options import DEFAULT_CLASSIFIERS
+from weka_bridge.options import DEFAULT_CLASSIFIERS, Filtering, Protocol
 from weka_bridge.workers.cores import usable_cores
+from weka_metrics.declaring import pick
 from weka_metrics.errors import InputError
 
 
@@ -39,26 +41,38 @@ def named(classifiers: Any) -> list[Named]:
     return [Named(None, given) for given in classifiers]
 
 
-@dataclass(frozen=True)
-class Learners:
-    """Makes them, and checks each as far as that is possible without training."""
+def learners_for(
+    classifiers: Sequence[Named],
+    options: Mapping[str, Any],
+    session: Session,
+    *,
+    lacks_packages: bool = False,
+) -> tuple[dict[str, Learner], Sequence[str]]:
+    """Each checked as far as that is possible without training, and the notes on them."""
+    if not classifiers:
+        raise InputError("Name at least one classifier.")
+    maker = _Maker(session, pick(Protocol, options).seed, lacks_packages)
+    made = [maker.learner(given) for _, given in classifiers]
+    names = (name or label for (name, _), (label, _) in zip(classifiers, made, strict=True))
+    # A filter may be in a package that is still to be installed.
+    filters = Filters.checked(() if lacks_packages else pick(Filtering, options).filters, session)
+    learners = (filters.before(learner, session) for _, learner in made)
+    return dict(zip(unique_names(names), learners, strict=True)), filters.notes
 
+
+@dataclass(frozen=True)
+class _Maker:
     session: Session
     seed: int
     lacks_packages: bool = False
     """Some are still to be installed, so schemes that Weka does not know are taken on trust."""
 
-    def of(self, classifiers: Sequence[Named]) -> dict[str, Learner]:
-        if not classifiers:
-            raise InputError("Name at least one classifier.")
-        made = [self._learner(given) for _, given in classifiers]
-        names = (name or label for (name, _), (label, _) in zip(classifiers, made, strict=True))
-        return dict(zip(unique_names(names), (learner for _, learner in made), strict=True))
-
-    def _learner(self, given: Any) -> tuple[str, Learner]:
+    def learner(self, given: Any) -> tuple[str, Learner]:
         """With the name that it has unless the user gave one."""
         if hasattr(given, "to_commandline"):
             given = str(given.to_commandline())
+        if hasattr(given, "weka_spec"):  # A WekaClassifier needs no Python process around it.
+            given = given.weka_spec
         if isinstance(given, str) and given.strip().startswith(python_specs.PREFIX):
             spec = PythonSpec.parse(given.strip())
             with _importing_from(self.session.folder):
@@ -73,11 +87,13 @@ class Learners:
 
     def _scheme(self, line: str) -> tuple[str, Learner]:
         try:
-            return line, Scheme.checked(line, self.session)
+            scheme = Scheme.checked(line, self.session)
         except InputError:
             if not self.lacks_packages:
                 raise
             return line, Scheme.on_trust(line, self.session)
+        pasted = line.startswith("weka.classifiers.") and scheme.spec.arguments
+        return scheme.spec.label if pasted else line, scheme
 
     def _estimator(self, given: Any) -> tuple[str, Learner]:
         require_scikit_learn("A Python estimator")

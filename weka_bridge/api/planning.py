@@ -1,6 +1,6 @@
 """What `compare`, studies and profiles share: from inputs to a plan, and on to a result."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,7 +21,9 @@ from weka_metrics.scores.registry import METRICS
 from weka_metrics.spelling import as_typed
 
 
-def plan_for(inputs: list[Input], learners: Mapping[str, Learner], session: Session) -> Plan:
+def plan_for(
+    inputs: list[Input], learners: Mapping[str, Learner], notes: Sequence[str], session: Session
+) -> Plan:
     """Read every data set, so that a mistake shows before any training."""
     if not inputs:
         raise InputError("Name at least one data set.")
@@ -35,8 +37,8 @@ def plan_for(inputs: list[Input], learners: Mapping[str, Learner], session: Sess
             f"{as_typed('seed')} has no use here, since no rows are shuffled. A classifier's own "
             f"seed is among its options, as in {as_typed(classifiers='RandomForest -S 2')}"
         )
-    notes = dict.fromkeys(given.suite_note for given in inputs if given.suite_note)
-    plan = make_plan(learners, _trials(inputs, session), list(notes))
+    on_suites = dict.fromkeys(given.suite_note for given in inputs if given.suite_note)
+    plan = make_plan(learners, _trials(inputs, session), [*notes, *on_suites])
     if not plan.problems:
         raise Unavailable(plan.failures[0].cause)
     return plan

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from weka_bridge.api.arguments import Classifiers, Data
-from weka_bridge.api.classifiers import Learners, named
+from weka_bridge.api.classifiers import learners_for, named
 from weka_bridge.api.planning import result_of
 from weka_bridge.data.sources import locating
 from weka_bridge.engine.plan import make_plan
 from weka_bridge.jvm.session import Session
 from weka_bridge.keywords import keywords_of
-from weka_bridge.options import Execution, Preparation, Protocol, Splitting
+from weka_bridge.options import Execution, Filtering, Preparation, Splitting, Protocol
 from weka_bridge.resampling.inputs import Input, build_trials
 from weka_bridge.resampling.stress import STRESSES
 from weka_bridge.resampling.trials import Trial
@@ -99,7 +99,7 @@ class Profile:
 
 
 @dataclass
-class _Arguments(Preparation, Splitting, Execution, MetricOptions):
+class _Arguments(Preparation, Splitting, Filtering, Execution, MetricOptions):
     data: Data
     classifiers: Classifiers = None
     _: KW_ONLY
@@ -136,7 +136,7 @@ def profile(
     damage, smaller = _shares(levels, "levels"), [s for s in _shares(sizes, "sizes") if s < 1]
     with recording_inputs() as files:
         session = Session(pick(Execution, options))
-        learners = Learners(session, protocol.seed).of(named(classifiers))
+        learners, notes = learners_for(named(classifiers), options, session)
         clean = _only_trial(data, pick(Preparation, options), protocol, session)
     steps = [
         (kind, level)
@@ -144,7 +144,7 @@ def profile(
         for level in ([*smaller, 1.0] if kind == "training_size" else [0.0, *damage])
     ]
     harder = (_stressed(clean, *step, protocol.seed) for step in steps if not _is_clean(*step))
-    plan = make_plan(learners, chain([clean], harder))
+    plan = make_plan(learners, chain([clean], harder), notes)
     result = result_of(plan, analysis_options, session, files)
     return Profile([row for step in steps for row in _rows(result, clean, *step)], result)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from weka_bridge.api.arguments import Names
-from weka_bridge.api.classifiers import Learners, Named
+from weka_bridge.api.classifiers import Named, learners_for
 from weka_bridge.api.planning import plan_for, result_of
 from weka_bridge.data.reading.text import decode, read_bytes
 from weka_bridge.data.sources import locating
@@ -21,7 +21,14 @@ from weka_bridge.jvm import packages
 from weka_bridge.jvm.session import Session
 from weka_bridge.keywords import keywords_of
 from weka_bridge.learners.grids import at_point
-from weka_bridge.options import DEFAULT_CLASSIFIERS, Execution, Pathish, Preparation, Protocol
+from weka_bridge.options import (
+    DEFAULT_CLASSIFIERS,
+    Execution,
+    Filtering,
+    Pathish,
+    Preparation,
+    Protocol,
+)
 from weka_bridge.resampling.inputs import Input
 from weka_bridge.resampling.protocols import on_top_of, way_of
 from weka_bridge.results.result import Result
@@ -52,7 +59,7 @@ class Study:
 
 
 @dataclass
-class _Arguments(Protocol, Execution, AnalysisOptions):
+class _Arguments(Protocol, Filtering, Execution, AnalysisOptions):
     study: Pathish | Mapping[str, Any]
     _: KW_ONLY
     only: Names = ()
@@ -117,8 +124,10 @@ def _open(
         content, folder = study, Path()
     else:
         content, folder = read_study(Path(study).expanduser()), Path(study).expanduser().parent
-    check_names(content, ["datasets", "classifiers", "packages", *_SECTIONS], " in the study")
-    own: Json = {}
+    check_names(
+        content, ["datasets", "classifiers", "filters", "packages", *_SECTIONS], " in the study"
+    )
+    own: Json = {"filters": content.get("filters")}
     for section, kind in _SECTIONS.items():
         own |= _table(content.get(section, {}), names_of(kind), f"[{section}]")
     overrides = _from_here(given, own)
@@ -149,8 +158,8 @@ def _open(
             way_of(each.protocol)
         except InputError as error:
             raise InputError(f"The protocol of {each.name or each.source}: {error}") from None
-    learners = Learners(session, pick(Protocol, options).seed, bool(lacking)).of(classifiers)
-    return Study(plan_for(chosen, learners, session), analysis_options, session)
+    learners, notes = learners_for(classifiers, options, session, lacks_packages=bool(lacking))
+    return Study(plan_for(chosen, learners, notes, session), analysis_options, session)
 
 
 def _as_study_has_them(given: Mapping[str, Any]) -> AbstractContextManager[None]:

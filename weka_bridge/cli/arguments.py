@@ -7,7 +7,14 @@ from typing import Any, NoReturn
 
 from weka_bridge import __version__
 from weka_bridge.cli.flags import add_options
-from weka_bridge.options import Execution, Preparation, Protocol, Reading, Splitting
+from weka_bridge.options import (
+    Execution,
+    Filtering,
+    Preparation,
+    Splitting,
+    Protocol,
+    Reading,
+)
 from weka_metrics.options import AnalysisOptions, MetricOptions
 
 _DATA = "a file, a folder, iris, credit-g, uci:NAME, uci:ID, openml:ID or openml:cc18"
@@ -87,7 +94,7 @@ def build_parser() -> argparse.ArgumentParser:
     own.add_argument("data", nargs="+", metavar="DATA", help=_DATA)
     _add_classifiers(own)
     _add_outputs(own)
-    add_options(own, Protocol, AnalysisOptions, Preparation, Execution)
+    add_options(own, Protocol, AnalysisOptions, Preparation, Filtering, Execution)
 
     own = command(
         "evaluate", "Weka's own command line and report, with the entropy lines", _EVALUATE
@@ -99,6 +106,7 @@ def build_parser() -> argparse.ArgumentParser:
     own.add_argument("study", metavar="STUDY.toml")
     own.add_argument("--dry-run", action="store_true", help="show the plan and what is cached")
     _add_study_options(own)
+    add_options(own, Filtering)
 
     own = command("reproduce", "Rerun the McNemar thesis on its nine UCI data sets")
     own.add_argument("study", choices=["thesis"])
@@ -161,7 +169,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_format(own)
     add_options(own, MetricOptions)
     add_options(own, Splitting)
-    add_options(own, Preparation, Execution)
+    add_options(own, Preparation, Filtering, Execution)
 
     own = command("datasets", "List the catalogue, or fetch from it for offline work")
     own.add_argument("--fetch", nargs="*", metavar="NAME", help="these, or all the named UCI sets")
@@ -197,7 +205,7 @@ def _add_classifiers(parser: argparse.ArgumentParser) -> None:
         dest="classifiers",
         action="append",
         metavar="SPEC",
-        help="such as -W J48 -W 'IBk -K 3' (default: J48, NaiveBayes, IBk, JRip, KStar)",
+        help="such as -W J48 -W 'IBk -K 3' -W 'python:sklearn.svm.SVC(C=10)' (default: J48, NaiveBayes, IBk, JRip, KStar)",
     )
 
 

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from weka_bridge.options import Execution, Preparation, Protocol
+from weka_bridge.options import Execution, Filtering, Preparation, Protocol
 from weka_metrics.declaring import declared
 
 
@@ -49,7 +49,7 @@ def as_flags(options: Mapping[str, object]) -> str:
 def _flag(name: str) -> str:
     if name == "classifiers":
         return "-W"
-    for each, declaration in declared(Preparation, Protocol, Execution):
+    for each, declaration in declared(Preparation, Protocol, Filtering, Execution):
         if each.name == name and declaration.flags:
             return next(flag for flag in declaration.flags if flag.startswith("--"))
     return _dashed(name)

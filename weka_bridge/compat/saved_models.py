@@ -46,7 +46,7 @@ def apply(
 ) -> tuple[Trial, Evaluation]:
     """A saved model's predictions for new rows, which are matched to its header by name."""
     saved = read_bytes(Path(file))
-    name, header = session.ask(f"Weka cannot open the model {file}", "model_header", saved)
+    name, _, header = session.ask(f"Weka cannot open the model {file}", "model_header", saved)
     if len(scheme) > 1:
         raise InputError(f"A saved model takes no options: {' '.join(scheme[1:])}.")
     learner = Scheme.checked(scheme or [name], session)

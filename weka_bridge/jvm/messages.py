@@ -28,3 +28,7 @@ class Spec:
     """The packages that it uses, or ALL_EXTENSIONS. Their code may keep static state."""
     has_costs: bool = False
     """It holds a cost matrix, which follows the order of the classes."""
+    label: str = ""
+    """Its short name with the options that are not defaults."""
+    seed: int | None = None
+    """Its own, unless that is the default."""

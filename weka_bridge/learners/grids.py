@@ -40,16 +40,18 @@ def with_options(spec: str, options: Mapping[str, Any]) -> str:
     return " ".join([name, *_flags(options), *words])
 
 
+def quoted_word(text: str) -> str:
+    """As one word of a Weka spec."""
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"' if " " in text else text
+
+
 def _flags(options: Mapping[str, Any]) -> list[str]:
     flags = []
     for key, value in options.items():
-        word = str(value)
-        if " " in word:
-            word = '"' + re.sub(r'["\\]', r"\\\g<0>", word) + '"'
         if value is True:
             flags.append(f"-{key.lstrip('-')}")
         elif value is not False:
-            flags.append(f"-{key.lstrip('-')} {word}")
+            flags.append(f"-{key.lstrip('-')} {quoted_word(str(value))}")
     return flags
 
 

@@ -63,11 +63,16 @@ class Scheme:
         return self.spec.has_costs
 
     def answer(self, data: Dataset, task: Task, wanted: Callable[[], bool]) -> Answer:
+        answer: Answer = self.call("fit", data, task, wanted)
+        return answer
+
+    def call(self, operation: str, data: Dataset, task: Task, wanted: Callable[[], bool]) -> Any:
+        """Have the JVM do a task with this scheme."""
         shared = runner_for(Java(self.setup))
         # Code from a package or a jar may keep static state.
         with shared.apart(wanted) if self.spec.extensions else nullcontext(shared) as runner:
-            answer: Answer = runner.call(
-                "fit",
+            return runner.call(
+                operation,
                 self.spec,
                 task,
                 data=data,
@@ -75,7 +80,6 @@ class Scheme:
                 alone=task.alone,
                 wanted=wanted,
             )
-        return answer
 
     def parcels(self) -> Sequence[object]:
         return Kit.of(self.setup), NamedFiles.of(self.spec, self.setup.folder)

@@ -9,6 +9,7 @@ from jpype import JClass, JDouble, JInt
 
 from weka_bridge import limits
 from weka_bridge.data.dataset import Attribute, Dataset, Kind, Relation
+from weka_bridge.resampling.splits import Split
 from weka_metrics.arrays import Ints
 
 java = cache(JClass)
@@ -84,8 +85,14 @@ class Loaded:
         subset.addAll(arrays.asList(arrays.stream(JInt[:](indices)).mapToObj(self._row).toArray()))
         return subset
 
+    def training_rows(self, header: Any, split: Split) -> Any:
+        train = self.rows(header, split.train)
+        if split.shuffle_seed is not None:
+            train.randomize(java("java.util.Random")(split.shuffle_seed))
+        return train
+
     def unlabelled_rows(self, header: Any, indices: Ints) -> Any:
-        """The same with the class hidden, so that no classifier can see the answer."""
+        """Copies with the class hidden, so that no classifier can see the answer."""
         subset = self.rows(header, indices)
         subset.forEach(function("Consumer", "weka.core.Instance", "setClassMissing"))
         return subset

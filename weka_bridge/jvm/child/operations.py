@@ -12,7 +12,7 @@ import numpy as np
 from jpype import JByte, JException
 
 from weka_bridge.data.dataset import Relation
-from weka_bridge.jvm.child import specs
+from weka_bridge.jvm.child import names, specs
 from weka_bridge.jvm.child.instances import Loaded, java, serialized, to_relation
 from weka_bridge.jvm.child.predicting import distributions
 from weka_bridge.jvm.messages import Spec, Variables
@@ -26,10 +26,7 @@ def fit(data: Loaded, spec: Spec, task: Task) -> Answer:
     """Train, or open a saved model, and predict the split's test rows."""
     train_seconds, header = 0.0, data.header()
     if task.model is None:
-        train = data.rows(header, task.split.train)
-        if task.split.shuffle_seed is not None:
-            train.randomize(java("java.util.Random")(task.split.shuffle_seed))
-        model = specs.copy_of(spec)
+        train, model = data.training_rows(header, task.split), specs.copy_of(spec)
         start = time.thread_time()
         model.buildClassifier(train)
         train_seconds = time.thread_time() - start
@@ -48,19 +45,43 @@ def check_spec(typed: str | Sequence[str], variables: Variables) -> Spec:
     return specs.check(typed, variables)
 
 
+def check_filter(line: str) -> list[str]:
+    return specs.check_filter(line)
+
+
+def filtered(data: Loaded, spec: Spec, task: Task) -> tuple[Relation, Relation]:
+    """The training and the test rows, just as a FilteredClassifier hands them to its own."""
+    header, wrapper = data.header(), specs.copy_of(spec)
+    train = data.training_rows(header, task.split)
+    set_up, apply = (_method(wrapper, name) for name in ("setUp", "filterInstance"))
+    train = set_up.invoke(wrapper, train, train.getRandomNumberGenerator(wrapper.getSeed()))
+    test = java("weka.core.Instances")(train, 0)
+    for row in data.unlabelled_rows(header, task.split.test):
+        if (passed := apply.invoke(wrapper, row)) is None:
+            raise LearnerError("The filter dropped a test row.")
+        test.add(passed)
+    return to_relation(train), to_relation(test)
+
+
+def _method(owner: Any, name: str) -> Any:
+    [method] = (each for each in owner.getClass().getDeclaredMethods() if each.getName() == name)
+    method.setAccessible(True)
+    return method
+
+
 def classifiers() -> list[str]:
-    return specs.classifiers()
+    return names.all_of("classifier")
 
 
-def loaded_packages(names: list[str]) -> list[str]:
+def loaded_packages(installed: list[str]) -> list[str]:
     """Those of these installed packages that Weka could load."""
     manager = java("weka.core.WekaPackageClassLoaderManager").getWekaPackageClassLoaderManager()
-    return [name for name in names if manager.getPackageClassLoader(name) is not None]
+    return [name for name in installed if manager.getPackageClassLoader(name) is not None]
 
 
 def option_help(name: str) -> str:
     """Weka's own description of a classifier's options."""
-    options = specs.configured(specs.full_name(name), ()).listOptions()
+    options = specs.configured(names.full_name(name), ()).listOptions()
     return "\n".join(f"{option.synopsis()}\n{option.description()}" for option in options)
 
 
@@ -99,14 +120,30 @@ def read_cost(text: str, classes: int) -> tuple[Floats, str]:
     return np.array([[matrix.getElement(i, j) for j in size] for i in size]), str(matrix)
 
 
-def model_header(saved: bytes) -> tuple[str, Relation]:
-    """A saved model's class name, and the attributes that it was trained on."""
+def model_header(saved: bytes) -> tuple[str, str, Relation]:
+    """A saved model's class name and options, and the attributes that it was trained on."""
     objects = _objects(saved)
-    scheme = objects.readObject().getClass().getName()
+    model = objects.readObject()
+    scheme, _, options = str(java("weka.core.Utils").toCommandLine(model)).partition(" ")
     try:
-        return scheme, to_relation(java("weka.core.Instances")(objects.readObject(), 0))
+        return scheme, options, to_relation(java("weka.core.Instances")(objects.readObject(), 0))
     except JException:
         raise LearnerError("It lacks the training header, so columns cannot be matched.") from None
+
+
+def model_text(saved: bytes) -> str:
+    return str(_objects(saved).readObject())
+
+
+def model_graph(saved: bytes) -> tuple[bool, str]:
+    """Whether it is a Bayesian network, which Weka gives as XML and not for Graphviz; its graph."""
+    model, drawable = _objects(saved).readObject(), java("weka.core.Drawable")
+    if not isinstance(model, drawable) or model.graphType() not in (
+        drawable.TREE,
+        drawable.BayesNet,
+    ):
+        raise LearnerError("It is neither a tree nor a Bayesian network.")
+    return model.graphType() == drawable.BayesNet, str(model.graph())
 
 
 def format_dates(pattern: str, milliseconds: list[float]) -> list[str]:
@@ -120,8 +157,9 @@ def version() -> str:
 
 def explain(error: Any) -> str:
     """A Java exception in one line, with its type only where that adds something."""
-    if isinstance(error, java("java.lang.reflect.UndeclaredThrowableException")):
-        error = error.getCause()  # It passed through a stream.
+    wrappers = ("UndeclaredThrowableException", "InvocationTargetException")
+    if any(isinstance(error, java(f"java.lang.reflect.{each}")) for each in wrappers):
+        error = error.getCause()  # It passed through a stream, or through reflection.
     kind, message = (
         error.getClass().getSimpleName(),
         " ".join(str(error.getMessage() or "").split()),

@@ -5,14 +5,16 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from jpype import JException, JString
 
 from weka_bridge.jvm.child.instances import java, serialized
+from weka_bridge.jvm.child.labels import short_label
+from weka_bridge.jvm.child.names import candidates, full_name, matching
 from weka_bridge.jvm.messages import ALL_EXTENSIONS, Spec, Variables
 from weka_bridge.tasks import LearnerError
-from weka_metrics.errors import suggestion
 
 
 def check(typed: str | Sequence[str], variables: Variables) -> Spec:
@@ -22,7 +24,12 @@ def check(typed: str | Sequence[str], variables: Variables) -> Spec:
         raise LearnerError("Name a classifier, such as J48.")
     declare(variables)
     scheme, arguments = full_name(words[0]), tuple(words[1:])
-    classifier = configured(scheme, arguments)
+    try:
+        classifier = configured(scheme, arguments)
+    except JException:
+        # Weka takes a nested Logistic for SimpleLogistic too, and then refuses to choose.
+        arguments = tuple(_with_full_names(arguments))
+        classifier = configured(scheme, arguments)
     handles_options = isinstance(classifier, java("weka.core.OptionHandler"))
     effective = list(classifier.getOptions()) if handles_options else []
     nested = tuple(dict.fromkeys(map(_substituted, _nested_words([*arguments, *effective]))))
@@ -30,14 +37,34 @@ def check(typed: str | Sequence[str], variables: Variables) -> Spec:
     return Spec(
         scheme,
         arguments,
-        java("weka.core.Utils").joinOptions(JString[:](effective)),
+        _joined(effective),
         str(java("java.io.ObjectStreamClass").lookup(classifier.getClass()).getSerialVersionUID()),
         hashlib.sha256(content).hexdigest(),
         nested,
         variables=variables,
         extensions=tuple(sorted({*_extensions([scheme, *nested])})),
         has_costs=b"weka.classifiers.CostMatrix" in content,
+        label=short_label(scheme, [word for word in effective if word]),
+        seed=_own_seed(classifier, scheme),
     )
+
+
+def check_filter(line: str) -> list[str]:
+    """Its line with the full name, for each filter of this name that takes these options."""
+    name, *arguments = _split(line) or [""]
+    if not name:
+        raise LearnerError("Name a filter, such as Normalize.")
+    fitting, refusal = [], None
+    for full in candidates("filter", name):
+        try:
+            configured(full, arguments)
+        except JException as error:
+            refusal = error
+        else:
+            fitting.append(_joined([full, *arguments]))
+    if refusal and not fitting:
+        raise refusal
+    return fitting
 
 
 def declare(variables: Variables) -> None:
@@ -57,34 +84,6 @@ def _template(spec: Spec) -> Any:
     return java("weka.core.SerializedObject")(configured(spec.scheme, spec.arguments))
 
 
-def classifiers(ending: str = "") -> list[str]:
-    """The full names of the classifiers on the class path and in the packages."""
-    discovery, found = java("weka.core.ClassDiscovery"), set()
-    discovery.clearCache()  # This also makes it scan, the first time.
-    for name in discovery.find(ending or ".classifiers."):
-        if name.endswith(ending) and "$" not in name:
-            with suppress(JException):
-                loaded = java("weka.core.WekaPackageClassLoaderManager").forName(name)
-                abstract = java("java.lang.reflect.Modifier").isAbstract(loaded.getModifiers())
-                classifier = java("weka.classifiers.Classifier").class_.isAssignableFrom(loaded)
-                if classifier and not abstract:
-                    loaded.getConstructor()
-                    found.add(name)
-    return sorted(found)
-
-
-def full_name(name: str) -> str:
-    matches = [full for full in classifiers(name) if f".{full}".endswith(f".{name}")]
-    if len(matches) == 1:
-        return matches[0]
-    if matches:
-        raise LearnerError(f"It could be {' or '.join(matches)}.")
-    short_names = (full.rpartition(".")[2] for full in classifiers())
-    elsewhere = "`weka-bridge classifiers` lists them all."
-    hint = suggestion(name.rpartition(".")[2], short_names, otherwise=elsewhere)
-    raise LearnerError(f"Weka has no classifier {name}. {hint}")
-
-
 def configured(scheme: str, arguments: Sequence[str]) -> Any:
     classifier = java("weka.core.WekaPackageClassLoaderManager").objectForName(scheme)
     remaining = JString[:](arguments)
@@ -96,6 +95,31 @@ def configured(scheme: str, arguments: Sequence[str]) -> Any:
 
 def _split(options: str) -> list[str]:
     return list(java("weka.core.Utils").splitOptions(options))
+
+
+def _joined(words: Sequence[str]) -> str:
+    return str(java("weka.core.Utils").joinOptions(JString[:](words)))
+
+
+def _with_full_names(words: Sequence[str]) -> Iterator[str]:
+    """Each value that is exactly the short name of one classifier, or starts with it, in full."""
+    for flag, word in pairwise(["", *words]):
+        name, *rest = word.split() or [""]
+        is_name = flag.startswith("-") and re.fullmatch(r"[A-Za-z][\w.]*", name)
+        found = matching("classifier", name) if is_name else []
+        if len(found) != 1:
+            yield word
+        elif rest:
+            yield _joined([found[0], *_with_full_names(_split(word)[1:])])
+        else:
+            yield found[0]
+
+
+def _own_seed(classifier: Any, scheme: str) -> int | None:
+    if not isinstance(classifier, java("weka.core.Randomizable")):
+        return None
+    seed = int(classifier.getSeed())
+    return None if seed == configured(scheme, ()).getSeed() else seed
 
 
 def _nested_words(words: Sequence[str]) -> Iterator[str]:

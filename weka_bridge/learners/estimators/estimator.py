@@ -95,7 +95,7 @@ class Estimator:
         return cls(payload, program, own, _model(estimator), _versions(libraries))
 
     def answer(self, data: Dataset, task: Task, wanted: Callable[[], bool]) -> Answer:
-        with runner_for(self.program).apart() as runner:
+        with runner_for(self.program).apart(wanted) as runner:
             answer: Answer = runner.call(
                 "fit", self.payload, task, data=data, timeout=task.timeout, wanted=wanted
             )

@@ -1,0 +1,55 @@
+"""Which of Weka's classes a short name stands for."""
+
+from contextlib import suppress
+
+from jpype import JException
+
+from weka_bridge.jvm.child.instances import java
+from weka_bridge.tasks import LearnerError
+from weka_metrics.errors import suggestion
+
+_KINDS = {
+    "classifier": ("weka.classifiers.Classifier", ".classifiers."),
+    "filter": ("weka.filters.Filter", ".filters."),
+}
+
+
+def all_of(kind: str, ending: str = "") -> list[str]:
+    """The full names of the classifiers or the filters, on the class path and in the packages."""
+    discovery, found = java("weka.core.ClassDiscovery"), set()
+    parent, package = _KINDS[kind]
+    discovery.clearCache()  # This also makes it scan, the first time.
+    for name in discovery.find(ending or package):
+        if name.endswith(ending) and "$" not in name:
+            with suppress(JException):
+                loaded = java("weka.core.WekaPackageClassLoaderManager").forName(name)
+                abstract = java("java.lang.reflect.Modifier").isAbstract(loaded.getModifiers())
+                if java(parent).class_.isAssignableFrom(loaded) and not abstract:
+                    loaded.getConstructor()
+                    found.add(name)
+    return sorted(found)
+
+
+def matching(kind: str, name: str) -> list[str]:
+    """Those whose full name ends in just this."""
+    return [full for full in all_of(kind, name) if f".{full}".endswith(f".{name}")]
+
+
+def candidates(kind: str, name: str) -> list[str]:
+    """As `matching`, but there is at least one."""
+    if found := matching(kind, name):
+        return found
+    short_names = (full.rpartition(".")[2] for full in all_of(kind))
+    elsewhere = "`weka-bridge classifiers` lists them all."
+    if kind == "filter":
+        elsewhere = "If it is in a package, install that with `weka-bridge packages install`."
+    hint = suggestion(name.rpartition(".")[2], short_names, otherwise=elsewhere)
+    raise LearnerError(f"Weka has no {kind} {name}. {hint}")
+
+
+def full_name(name: str) -> str:
+    """Of a classifier."""
+    first, *others = candidates("classifier", name)
+    if others:
+        raise LearnerError(f"It could be {' or '.join([first, *others])}.")
+    return first

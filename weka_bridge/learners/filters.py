@@ -1,0 +1,115 @@
+"""Weka's filters in front of any learner. They are fitted on each training set alone."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from weka_bridge.data.dataset import Dataset, Given
+from weka_bridge.jvm.session import Session
+from weka_bridge.learners.grids import quoted_word
+from weka_bridge.learners.learner import Learner
+from weka_bridge.learners.schemes import Scheme
+from weka_bridge.resampling.splits import Split
+from weka_bridge.storage import cache
+from weka_bridge.storage.cache import Cached
+from weka_bridge.tasks import Answer, Task
+from weka_metrics.run import Model
+
+
+@dataclass(frozen=True)
+class Filters:
+    lines: Sequence[str]
+    """With full names, in their order."""
+    notes: Sequence[str]
+
+    @classmethod
+    def checked(cls, typed: Sequence[str], session: Session) -> Self:
+        lines, notes = [], []
+        for line in typed:
+            first, *others = _candidates(line, session)
+            lines.append(first)
+            if others:
+                notes.append(
+                    f"'{line}' is taken for {_short(first)}. For the other, write {_short(others[0])}"
+                )
+        if lines:
+            notes.append(
+                f"Every classifier got its data through {', then '.join(map(_short, lines))}, "
+                "as fitted on each training set."
+            )
+        return cls(lines, notes)
+
+    def before(self, learner: Learner, session: Session) -> Learner:
+        if not self.lines:
+            return learner
+        if isinstance(learner, Scheme):
+            return self._wrapping(learner, session)
+        return Filtered(self._wrapping(Scheme.checked("ZeroR", session), session), learner)
+
+    def _wrapping(self, inner: Scheme, session: Session) -> Scheme:
+        """A FilteredClassifier seeds its filter and its classifier anew, so their seeds need care."""
+        line, spec = self.lines[0], inner.spec
+        if len(self.lines) > 1 or "-S" in line.split():
+            each = (f"-F {quoted_word(one)}" for one in self.lines)
+            line = f"weka.filters.MultiFilter {' '.join(each)}"
+        seed = [] if spec.seed is None else ["-S", str(spec.seed)]
+        words = ["weka.classifiers.meta.FilteredClassifier", "-F", line, *seed]
+        return Scheme.checked([*words, "-W", spec.scheme, "--", *spec.arguments], session)
+
+
+def _candidates(line: str, session: Session) -> list[str]:
+    """In alphabetical order, so a supervised filter comes before its unsupervised namesake."""
+    key = session.key("filter", line, session.setup.fingerprint)
+    if not (cached := session.cache.get(key)):
+        cached = Cached({"lines": session.ask(f"Bad filter '{line}'", "check_filter", line)})
+        session.cache.put(key, cached)
+    return list(cached.facts["lines"])
+
+
+def _short(line: str) -> str:
+    return line.removeprefix("weka.filters.")
+
+
+@dataclass(frozen=True, eq=False)
+class Filtered:
+    """A `Learner` from outside Weka, which gets the rows that Weka's own classifiers get."""
+
+    wrapper: Scheme
+    """A FilteredClassifier, of which only the filter is used."""
+    inner: Learner
+    is_slow = takes_given_data = True
+    has_costs = False
+
+    @property
+    def identity(self) -> str | None:
+        return self.inner.identity and cache.key(self.wrapper.identity, self.inner.identity)
+
+    @property
+    def model(self) -> Model:
+        return self.inner.model
+
+    @property
+    def versions(self) -> Mapping[str, object]:
+        return {**self.wrapper.versions, **self.inner.versions}
+
+    def answer(self, data: Dataset, task: Task, wanted: Callable[[], bool]) -> Answer:
+        plain = replace(data, given=None) if data.given else data
+        train, test = map(Dataset.of, self.wrapper.call("filtered", plain, task, wanted))
+        labels = Given(labels=data.given.labels) if data.given else None
+        both = replace(train.joined(test), given=labels)
+        split = Split.of(np.arange(len(train)), np.arange(len(train), len(both)))
+        return self.inner.answer(both, replace(task, split=split), wanted)
+
+    def parcels(self) -> Sequence[object]:
+        return self.wrapper.parcels()
+
+    def unpacked(self, parcels: Sequence[Any], scratch: Path) -> Self:
+        wrapper, inner = self.wrapper.unpacked(parcels, scratch), self.inner.unpacked((), scratch)
+        return replace(self, wrapper=wrapper, inner=inner)
+
+    def release(self) -> None:
+        self.wrapper.release()
+        self.inner.release()
