@@ -6,10 +6,14 @@
 [0.96, 0.96]
 """
 
+from importlib.util import find_spec
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from weka_bridge.api.weka_classifier import WekaClassifier
+    from weka_bridge.api.loading_data import load_data
+    from weka_bridge.api.merging import merge
     from weka_bridge.api.comparison import compare
     from weka_bridge.api.loading import load
     from weka_bridge.api.profiling import Profile, profile
@@ -29,9 +33,12 @@ __all__ = [
     "Profile",
     "Result",
     "WekaBridgeError",
+    "WekaClassifier",
     "compare",
     "evaluate",
     "load",
+    "load_data",
+    "merge",
     "plan",
     "profile",
     "reproduce",
@@ -47,9 +54,12 @@ _HOMES = {
     "Profile": "weka_bridge.api.profiling",
     "Result": "weka_bridge.results.result",
     "WekaBridgeError": "weka_metrics.errors",
+    "WekaClassifier": "weka_bridge.api.weka_classifier",
     "compare": "weka_bridge.api.comparison",
     "evaluate": "weka_bridge.compat.evaluate",
     "load": "weka_bridge.api.loading",
+    "load_data": "weka_bridge.api.loading_data",
+    "merge": "weka_bridge.api.merging",
     "plan": "weka_bridge.api.study",
     "profile": "weka_bridge.api.profiling",
     "reproduce": "weka_bridge.api.thesis.rerun",
@@ -59,10 +69,14 @@ _HOMES = {
 }
 
 if not TYPE_CHECKING:
+    if not find_spec("sklearn"):  # `help` and `import *` must work without the extra.
+        __all__.remove("WekaClassifier")
 
     def __getattr__(name: str) -> Any:
         if name not in _HOMES:
             raise AttributeError(f"module 'weka_bridge' has no attribute '{name}'")
+        if name == "WekaClassifier":
+            import_module("weka_bridge.api.classifiers").require_scikit_learn(name)
         return getattr(import_module(_HOMES[name]), name)
 
 

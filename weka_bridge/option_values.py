@@ -84,10 +84,23 @@ def megabytes(value: Any) -> int:
     return amount
 
 
-def data_set(value: object) -> object:
-    if isinstance(value, int | float):
-        raise ValueError("a data set (a holdout tests on a share of the rows)")
-    return value
+def splits(value: Any) -> Any:
+    return whole(2)(value) if isinstance(value, Integral) else value
+
+
+def costs(value: Any) -> str | list[list[float]] | dict[str, dict[str, float]]:
+    """A file, rows by position, or by name: the true class, and then the predicted one."""
+    if isinstance(value, str | PathLike):
+        return path(value)
+    if hasattr(value, "columns"):
+        unnamed = all(type(axis).__name__ == "RangeIndex" for axis in value.axes)
+        value = value.to_numpy() if unnamed else value.to_dict("index")
+    try:
+        if isinstance(value, Mapping):
+            return {str(a): {str(p): float(c) for p, c in row.items()} for a, row in value.items()}
+        return [[float(cost) for cost in row] for row in value]
+    except (AttributeError, TypeError, ValueError):
+        raise ValueError("a file, or a square of numbers") from None
 
 
 def as_given(value: object) -> object:

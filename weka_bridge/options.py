@@ -3,6 +3,7 @@
 The options of the analysis are in `weka_metrics.options`.
 """
 
+from weka_metrics.errors import InputError
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike
@@ -129,13 +130,17 @@ class Splitting(Options):
     )
     cv: Any = option(
         None,
-        values.as_given,
-        "a splitter of scikit-learn, or (train, test) pairs of rows",
+        values.splits,
+        "a number of folds, a splitter of scikit-learn, or (train, test) pairs of rows",
         flags=(),
     )
-    cost: Converted[Pathish | None, str | None] = option(
-        None, values.path, "a Weka cost matrix file", "FILE"
-    )
+    cost: Any = option(None, values.costs, "a cost matrix: Weka's file, or in Python an array or DataFrame", "FILE")
+
+    def __post_init__(self) -> None:
+        if isinstance(self.cv, int):
+            if self.folds not in (None, self.cv):
+                raise InputError("cv= and folds= name different numbers of folds.")
+            self.folds, self.cv = self.cv, None
 
 
 @dataclass(kw_only=True)

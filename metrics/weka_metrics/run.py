@@ -1,5 +1,6 @@
 """A run: its predictions and the facts around them. Every output is a function of this."""
 
+from typing import Any
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -40,6 +41,12 @@ class Evaluation:
     resubstitution: Sequence[Predictions] = ()
     """Predictions for the rows trained on, if asked for."""
 
+    def repeat(self, number: int) -> Predictions:
+        """Counting from 1."""
+        if not 1 <= number <= len(self.repeats):
+            raise InputError(f"There is no repeat {number}: the run has {len(self.repeats)}.")
+        return self.repeats[number - 1]
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -76,6 +83,8 @@ class Problem:
     """None for predictions made elsewhere."""
     positive: str | None = None
     """Its own positive class, which wins over that of the analysis."""
+    index: Any = None
+    """By `row`, the user's own name for each tested row, if known. It is never saved."""
 
     @cached_property
     def reference(self) -> Evaluation:
@@ -155,6 +164,14 @@ class Run:
         if not any(problem.positive for problem in self.problems):
             return self
         return replace(self, problems=[replace(each, positive=None) for each in self.problems])
+
+    def narrowed(self, datasets: Sequence[str], classifiers: Sequence[str]) -> "Run":
+        """Of these alone, in this order."""
+        problems = [
+            replace(p, evaluations={n: p.evaluations[n] for n in classifiers if n in p.evaluations})
+            for p in map(self.problem, datasets)
+        ]
+        return replace(self, problems=problems, classifiers=list(classifiers))
 
     def problem(self, dataset: str | None = None) -> Problem:
         """The data set of that name, which can be left out if there is only one."""

@@ -68,8 +68,8 @@ class Profile:
 
         return pd.DataFrame(map(by_column, self.rows))
 
-    def figure(self) -> Figure:
-        """The robustness and the scalability curves.
+    def figure(self, *, ax: Any = None) -> Figure:
+        """The robustness and the scalability curves. `ax` is six axes to draw them on.
 
         Example:
             >>> curves = wb.profile("iris", "J48", levels=[30], sizes=[50])
@@ -77,7 +77,7 @@ class Profile:
         """
         from weka_plugins.figures.curves import profile as draw
 
-        return draw(self.rows, self.result.analysis)
+        return draw(self.rows, self.result.analysis, ax)
 
     def render(self, format: str = "text") -> str:
         """The curves as text, json, csv, markdown or latex.

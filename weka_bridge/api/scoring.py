@@ -20,7 +20,7 @@ from weka_bridge.options import Preparation, Reading
 from weka_bridge.results import runfile
 from weka_bridge.results.elsewhere import matrices, tables, weka_output
 from weka_bridge.results.elsewhere.pairing import combine
-from weka_bridge.results.elsewhere.submissions import Submission
+from weka_bridge.results.elsewhere.submissions import Submission, submissions_of
 from weka_bridge.results.result import Result
 from weka_bridge.storage.outputs import recording_inputs
 from weka_metrics.declaring import chosen, names_of, pick
@@ -101,18 +101,9 @@ class _Reader:
             source = source.rename_axis("").reset_index()
         return self._from_table(read_frame(source, "the DataFrame"))
 
-    def _from_run(self, run: Run) -> Iterator[Submission]:
+    def _from_run(self, run: Run) -> list[Submission]:
         self.runs.append(run)
-        for problem, evaluation in run.evaluations():
-            yield Submission(
-                evaluation.classifier,
-                list(evaluation.repeats),
-                problem.name,
-                problem=problem,
-                model=evaluation.model,
-                tested=problem.design.tested,
-                resubstitution=list(evaluation.resubstitution),
-            )
+        return submissions_of(run)
 
     def _from_file(self, path: Path) -> Iterable[Submission]:
         if path.is_dir() or runfile.is_run(path):

@@ -141,7 +141,8 @@ def _train(
     if run.failures:
         raise LearnerError(f"{scheme[0]} failed: {run.failures[0].cause}")
     if "d" in flags:
-        saved_models.save(flags["d"], learner, trial.data, everything, session)
+        model = saved_models.trained(learner, trial.data.select(everything), session)
+        saved_models.write_model(Path(flags["d"]), model)
     evaluations = dict(zip(trials, (each for _, each in run.evaluations()), strict=True))
     return (
         trial,

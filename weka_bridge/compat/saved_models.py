@@ -1,13 +1,13 @@
-"""Model files, as stock Weka writes and reads them. Only `apply` ever opens one."""
+"""Model files, as stock Weka writes and reads them."""
 
 import gzip
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from weka_bridge.data.dataset import Dataset, Kind
+from weka_bridge.data.dataset import Dataset, Kind, Relation
 from weka_bridge.data.preparing.matching import match
 from weka_bridge.data.reading.costs import read_cost
 from weka_bridge.data.reading.text import read_bytes
@@ -29,11 +29,34 @@ from weka_metrics.errors import InputError
 from weka_metrics.run import Evaluation, Model, Problem
 
 
-def save(file: str, learner: Scheme, data: Dataset, rows: Ints, session: Session) -> None:
-    """Train on these rows, and write the model with its header."""
+@dataclass(frozen=True)
+class Saved:
+    model: bytes
+    scheme: str
+    spec: str
+    header: Relation
+    schema: Schema
+
+
+def trained(learner: Scheme, data: Dataset, session: Session) -> bytes:
+    """The model of all the rows, with its header."""
+    rows = np.arange(len(data))
     task = Task(Split.of(rows, rows[:0]), export=True)
-    model = answer_here(learner, data, task, session.execution).model or b""
-    write(file, gzip.compress(model) if file.endswith(".gz") else model)
+    return answer_here(learner, data, task, session.execution).model or b""
+
+
+def write_model(path: Path, model: bytes) -> None:
+    write(path, gzip.compress(model) if path.suffix == ".gz" else model)
+
+
+def opened(path: Path, preparation: Preparation, session: Session) -> Saved:
+    """This runs whatever code the file holds."""
+    model = read_bytes(path)
+    scheme, options, header = session.ask(f"Weka cannot open the model {path}", "model_header", model)
+    schema = Schema.of_header(header, preparation)
+    if schema.target.kind != "nominal":
+        raise InputError(f"{path} predicts a number, and this is a classification tool.")
+    return Saved(model, scheme, f"{scheme} {options}".strip(), header, schema)
 
 
 def apply(
@@ -45,16 +68,13 @@ def apply(
     cost: str | None,
 ) -> tuple[Trial, Evaluation]:
     """A saved model's predictions for new rows, which are matched to its header by name."""
-    saved = read_bytes(Path(file))
-    name, _, header = session.ask(f"Weka cannot open the model {file}", "model_header", saved)
+    saved = opened(Path(file), preparation, session)
+    name, header, schema = saved.scheme, saved.header, saved.schema
     if len(scheme) > 1:
         raise InputError(f"A saved model takes no options: {' '.join(scheme[1:])}.")
     learner = Scheme.checked(scheme or [name], session)
     if learner.spec.scheme != name:
         raise InputError(f"{file} holds a model of {name}, not of {learner.spec.scheme}.")
-    schema = Schema.of_header(header, preparation)
-    if schema.target.kind != "nominal":
-        raise InputError(f"{file} predicts a number, and this is a classification tool.")
     raw = locating.read(test, preparation, session)
     forced: dict[str, Kind] = dict.fromkeys(raw.select(preparation.numeric), "numeric")
     joined = match(replace(schema, forced=forced), raw)
@@ -76,7 +96,7 @@ def apply(
         notes=joined.notes,
     )
     announce(trial)
-    task = Task(split, describe=True, model=saved)
+    task = Task(split, describe=True, model=saved.model)
     answer = answer_here(learner, joined.data, task, session.execution)
     without_priors = replace(predictions(trial, [(split, answer)]), train_totals=None)
     return trial, Evaluation(

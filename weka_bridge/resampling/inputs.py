@@ -11,7 +11,7 @@ from weka_bridge.data.preparing.matching import Matched, match
 from weka_bridge.data.preparing.origin import origin
 from weka_bridge.data.preparing.prepare import Prepared, prepare
 from weka_bridge.data.raw import LAYOUT_OPTIONS, RawData
-from weka_bridge.data.reading.costs import read_cost
+from weka_bridge.data.reading.costs import cost_matrix
 from weka_bridge.data.sources import locating
 from weka_bridge.data.workspace import Workspace
 from weka_bridge.options import Preparation, Protocol
@@ -60,11 +60,11 @@ def build_trials(given: Input, workspace: Workspace) -> Iterator[Trial]:
         test = match(train.schema, raw_test)
     notes = _notes_on_rows(train, test) + _idle_options(given, raw, raw_test, train)
     cost = None
-    if protocol.cost:
+    if protocol.cost is not None:
         labels = test.labels if test else train.data.target.labels
-        if not train.schema.ordered:
+        if not (train.schema.ordered or isinstance(protocol.cost, dict)):
             raise undeclared_order(raw.where, labels)
-        cost, _ = read_cost(protocol.cost, len(labels), workspace)
+        cost = cost_matrix(protocol.cost, labels, workspace)
     name = given.name or raw.name
     resamplings = _resamplings(protocol, name, train, test)
     data, actual, rows = _all_rows(train, test)
@@ -76,7 +76,7 @@ def build_trials(given: Input, workspace: Workspace) -> Iterator[Trial]:
     problem = _problem(given, name, resamplings[0].design, train, test)
     everything = np.arange(len(train.data))
     trial = Trial(
-        replace(problem, origin=origin(raw), recipe=recipe),
+        replace(problem, origin=origin(raw), recipe=recipe, index=_index(raw_test or raw)),
         data,
         actual,
         rows,
@@ -101,6 +101,11 @@ def build_trials(given: Input, workspace: Workspace) -> Iterator[Trial]:
         yield replace(
             trial, problem=own, resampling=resampling, is_variant=resampling is not resamplings[0]
         )
+
+
+def _index(tested: RawData) -> Any:
+    """That of a DataFrame."""
+    return tested.objects[0].index if tested.objects and hasattr(tested.objects[0], "columns") else None
 
 
 def _all_rows(train: Prepared, test: Matched | None) -> tuple[Dataset, Ints, Ints]:

@@ -16,6 +16,7 @@ from weka_plugins.triangle import colouring, graph_files, points
 from weka_plugins.triangle.points import Point
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _IMAGE_FORMATS = ("png", "svg", "pdf")
@@ -38,8 +39,8 @@ class Graph:
     baseline: bool = True
     inputs: frozenset[Path] = frozenset()
 
-    def figure(self) -> Figure:
-        """The triangle as a matplotlib figure.
+    def figure(self, *, ax: Axes | None = None) -> Figure:
+        """The triangle as a matplotlib figure, or drawn on `ax`.
 
         Example:
             >>> graph = wb.compare("iris", "J48").graph()
@@ -47,7 +48,7 @@ class Graph:
         """
         from weka_plugins.figures.triangle import triangle as draw
 
-        return draw(self.points, colour=self.colour, split=self.split, baseline=self.baseline)
+        return draw(self.points, colour=self.colour, split=self.split, baseline=self.baseline, ax=ax)
 
     def html(self) -> str:
         """The interactive triangle as a page that works offline.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,7 +12,7 @@ import numpy as np
 
 from weka_bridge.keywords import keywords_of
 from weka_bridge.options import Pathish
-from weka_bridge.results import runfile
+from weka_bridge.results import narrowing, runfile
 from weka_bridge.results.graph import Graph, graph_of
 from weka_bridge.storage import outputs
 from weka_bridge.storage.files import staged, write
@@ -32,6 +33,7 @@ from weka_plugins.triangle import points
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
@@ -83,6 +85,40 @@ class Result:
         changed = replace(self.analysis.options, **{name: getattr(given, name) for name in options})
         run = self.run.without_positives() if "positive" in options else self.run
         return replace(self, run=run, options=changed)
+
+    def select(
+        self, datasets: str | Iterable[str] | None = None, classifiers: str | Iterable[str] | None = None
+    ) -> Result:
+        """The run of these data sets and classifiers alone, in this order.
+
+        Its tests are adjusted for fewer pairs, so choose them before you have seen the scores.
+
+        Example:
+            >>> result = wb.compare(["iris", "credit-g"], ["J48", "OneR", "ZeroR"])
+            >>> result.select("iris", ["OneR", "J48"]).scores()["classifier"].tolist()
+            ['OneR', 'J48']
+        """
+        run, options = narrowing.selected(self.run, datasets, classifiers), self.analysis.options
+        if options.baseline not in run.classifiers:
+            options = replace(options, baseline=None)
+        if not any(options.positive in problem.labels for problem in run.problems):
+            options = replace(options, positive=None)
+        return Result(run, options, self.inputs)
+
+    def disagreements(
+        self, a: str, b: str, dataset: str | None = None, *, repeat: int = 1
+    ) -> pd.DataFrame:
+        """The rows that only one of two classifiers gets right, which are those that McNemar counts.
+
+        The index is that of your DataFrame. For other data, and in a run that was loaded, it is
+        `row`: the position in the data, from 0.
+
+        Example:
+            >>> rows = wb.compare("iris", ["J48", "OneR"]).disagreements("J48", "OneR")
+            >>> rows["right"].value_counts().to_dict()
+            {'J48': 7, 'OneR': 1}
+        """
+        return narrowing.disagreements(self.run, self.run.problem(dataset), a, b, repeat)
 
     @property
     def notes(self) -> list[str]:
@@ -192,8 +228,6 @@ class Result:
 
         problem = self.run.problem(dataset)
         evaluation = self.run.evaluation(problem, classifier)
-        if not 1 <= repeat <= len(evaluation.repeats):
-            raise InputError(f"There is no repeat {repeat}: the run has {len(evaluation.repeats)}.")
         return evaluation_report(problem, evaluation, repeat)
 
     def render(self, format: str = "text", tables: str | list[str] | None = None) -> str:
@@ -219,20 +253,24 @@ class Result:
         return replace(graph_of(points.from_run(self.analysis)), inputs=self.inputs)
 
     def triangle(
-        self, *, colour: str | None = None, split: bool = False, baseline: bool = True
+        self, *, colour: str | None = None, split: bool = False, baseline: bool = True, ax: Axes | None = None
     ) -> Figure:
         """The Entropy Triangle, coloured by "classifier", "dataset" or any metric.
+
+        It is drawn on `ax`, if that is given.
 
         Example:
             >>> result = wb.compare("iris", ["J48", "OneR"])
             >>> result.triangle(colour="kappa").savefig("triangle.pdf", bbox_inches="tight")
         """
-        return replace(self.graph(), colour=colour, split=split, baseline=baseline).figure()
+        return replace(self.graph(), colour=colour, split=split, baseline=baseline).figure(ax=ax)
 
     def figure(
-        self, kind: str, classifier: str | None = None, dataset: str | None = None
+        self, kind: str, classifier: str | None = None, dataset: str | None = None, *, ax: Axes | None = None
     ) -> Figure:
         """A "confusion" or "mcnemar" heat map, "roc" or "pr" curves, or the "cd" diagram.
+
+        It is drawn on `ax`, if that is given.
 
         Example:
             >>> result = wb.compare("iris", ["J48", "OneR"])
@@ -247,19 +285,19 @@ class Result:
         if dataset is not None and kind == "cd":
             raise InputError("The cd figure is of all data sets, so name none.")
         if kind == "cd":
-            return rank_diagram.critical_difference(self.analysis)
+            return rank_diagram.critical_difference(self.analysis, ax)
         problem = self.run.problem(dataset)
         if kind == "mcnemar":
-            return heat_maps.mcnemar(self.analysis, problem)
+            return heat_maps.mcnemar(self.analysis, problem, ax)
         if kind != "confusion":
-            return curves.threshold_curves(self.analysis, problem, roc=kind == "roc")
+            return curves.threshold_curves(self.analysis, problem, ax, roc=kind == "roc")
         if classifier is None and len(self.run.classifiers) > 1:
             raise InputError(
                 f"Say whose matrix to draw, with {as_typed('classifier')}: "
                 f"{', '.join(self.run.classifiers)}."
             )
         return heat_maps.confusion(
-            problem, self.run.evaluation(problem, classifier or self.run.classifiers[0])
+            problem, self.run.evaluation(problem, classifier or self.run.classifiers[0]), ax
         )
 
     def save(self, folder: Pathish) -> None:

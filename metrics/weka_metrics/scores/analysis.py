@@ -80,16 +80,7 @@ class Analysis:
 
     def among(self, classifiers: list[str]) -> "Analysis":
         """Of these classifiers alone, so that adjusted tests count only their pairs."""
-        problems = [
-            replace(
-                p,
-                evaluations={
-                    name: p.evaluations[name] for name in classifiers if name in p.evaluations
-                },
-            )
-            for p in self.run.problems
-        ]
-        run = replace(self.run, problems=problems, classifiers=classifiers)
+        run = self.run.narrowed([problem.name for problem in self.run.problems], classifiers)
         baseline = self.options.baseline if self.options.baseline in classifiers else None
         return Analysis(run, replace(self.options, baseline=baseline))
 

@@ -1,5 +1,6 @@
 """A matplotlib figure that needs no pyplot, and so no window or global state."""
 
+from typing import cast
 import io
 
 from matplotlib import rc_context
@@ -12,9 +13,13 @@ class _Canvas(Figure):
         return image(self, "png", dpi=110)
 
 
-def canvas(width: float, height: float) -> tuple[Figure, Axes]:
-    """A figure of so many inches, which a notebook shows by itself."""
-    figure = _Canvas(figsize=(width, height), layout="constrained")
+def canvas(
+    width: float, height: float, ax: Axes | None = None, *, constrained: bool = True
+) -> tuple[Figure, Axes]:
+    """The user's axes, or else a figure of so many inches, which a notebook shows by itself."""
+    if ax is not None:
+        return cast(Figure, ax.figure.figure), ax
+    figure = _Canvas(figsize=(width, height), layout="constrained" if constrained else "none")
     return figure, figure.add_subplot()
 
 

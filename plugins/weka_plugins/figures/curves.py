@@ -1,5 +1,6 @@
 """Threshold curves and robustness curves."""
 
+from typing import Any
 from collections.abc import Sequence
 
 import numpy as np
@@ -21,7 +22,7 @@ from weka_plugins.triangle.colouring import FAINT, MUTED, marks
 _DASHES = ("-", "--", "-.", ":")
 
 
-def threshold_curves(analysis: Analysis, problem: Problem, *, roc: bool) -> Figure:
+def threshold_curves(analysis: Analysis, problem: Problem, ax: Axes | None = None, *, roc: bool) -> Figure:
     """ROC or precision-recall curves of the positive class, or else of the first that has rows."""
     scored = {
         name: Scores(evaluation.repeats[0].labelled())
@@ -40,8 +41,7 @@ def threshold_curves(analysis: Analysis, problem: Problem, *, roc: bool) -> Figu
     mark_of = {
         name: ", distorted by pooling" if flaws[name] == "artefact" else "" for name in flaws
     }
-    figure, axes = canvas(5, 4.8)
-    figure.set_layout_engine("none")
+    figure, axes = canvas(5, 4.8, ax, constrained=False)
     for index, (name, mark) in enumerate(marks(scored).items()):
         curve = scored[name].curve(problem.labels.index(label))
         if roc:
@@ -70,12 +70,13 @@ def threshold_curves(analysis: Analysis, problem: Problem, *, roc: bool) -> Figu
     title = f"{for_matplotlib(problem.name)}, class {for_matplotlib(label)}"
     axes.set_title(title)
     tidy_axes(axes)
+    # Among the user's own axes there may be no room outside.
+    place: dict[str, Any] = {} if ax else {"loc": "upper left", "bbox_to_anchor": (1.02, 1)}
     axes.legend(
         title="Classifier (area)",
         frameon=False,
         fontsize=9,
-        loc="upper left",
-        bbox_to_anchor=(1.02, 1),
+        **place,
         alignment="left",
     )
     return figure
@@ -86,14 +87,19 @@ def tidy_axes(axes: Axes) -> None:
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def profile(rows: Sequence[ProfileRow], analysis: Analysis) -> Figure:
-    """Two lines of three panels."""
-    figure, first = canvas(13.5, 6.8)
-    first.remove()
-    figure.set_layout_engine("constrained", hspace=0.08, wspace=0.04)
+def profile(rows: Sequence[ProfileRow], analysis: Analysis, ax: Any = None) -> Figure:
+    """Six panels, by default in two lines."""
+    if ax is None:
+        figure, first = canvas(13.5, 6.8)
+        first.remove()
+        figure.set_layout_engine("constrained", hspace=0.08, wspace=0.04)
+        places = list(figure.subplots(2, 3).flat)
+    elif len(places := list(np.ravel(ax))) == 6:
+        figure, _ = canvas(0, 0, places[0])
+    else:
+        raise InputError("A profile has six panels, so ax= takes six axes, as from subplots(2, 3).")
     styles, positive, handles = marks(row.classifier for row in rows), analysis.options.positive, {}
-    for index, panel in enumerate(panels(analysis.metric), 1):
-        axes = figure.add_subplot(2, 3, index)
+    for axes, panel in zip(places, panels(analysis.metric), strict=True):
         for name, mark in styles.items():
             own = [row for row in rows if (row.classifier, row.stress) == (name, panel.stress)]
             [handles[name]] = axes.plot(
@@ -108,7 +114,9 @@ def profile(rows: Sequence[ProfileRow], analysis: Analysis) -> Figure:
             shows = capitalised(METRICS[panel.metric].phrase(positive and for_matplotlib(positive)))
         axes.set(title=panel.title, xlabel=panel.meaning, ylabel=shows)
         tidy_axes(axes)
-    figure.legend(
-        handles.values(), map(for_matplotlib, handles), loc="outside right upper", frameon=False
-    )
+    keys = (list(handles.values()), [*map(for_matplotlib, handles)])
+    if ax is None:
+        figure.legend(*keys, loc="outside right upper", frameon=False)
+    else:
+        places[0].legend(*keys, frameon=False)
     return figure

@@ -24,21 +24,21 @@ _MOST_ANNOTATED = 30
 _MOST_NAMED = 60
 
 
-def confusion(problem: Problem, evaluation: Evaluation) -> Figure:
+def confusion(problem: Problem, evaluation: Evaluation, ax: Axes | None = None) -> Figure:
     """The first repeat's confusion matrix, shaded by the share of each true class."""
     matrix = Scores(evaluation.repeats[0]).confusion.matrix
     shares = ratio(matrix, matrix.sum(axis=1, keepdims=True))
     few = len(matrix) <= _MOST_ANNOTATED
     texts = [[count(w) if w else "" for w in row] for row in matrix.tolist()] if few else []
     figure, axes = _heat_map(
-        shares, texts, problem.labels, "Blues", (0, 1), "Share of the true class"
+        shares, texts, problem.labels, "Blues", (0, 1), "Share of the true class", ax
     )
     title = f"{for_matplotlib(evaluation.classifier)} on {for_matplotlib(problem.name)}"
     axes.set(xlabel="Predicted class", ylabel="True class", title=title)
     return figure
 
 
-def mcnemar(analysis: Analysis, problem: Problem) -> Figure:
+def mcnemar(analysis: Analysis, problem: Problem, ax: Axes | None = None) -> Figure:
     """Signed z-scores: positive where the row's classifier has more rows right."""
     records, names = pairs.mcnemar(analysis, problem), list(problem.evaluations)
     if not records:
@@ -53,7 +53,7 @@ def mcnemar(analysis: Analysis, problem: Problem) -> Figure:
             texts[i][j] = fixed(z[i, j], 1) + star
     reach = max(float(np.nanmax(z)), 3)
     figure, axes = _heat_map(
-        z, texts, names, "RdBu", (-reach, reach), "z (blue: the row is better)"
+        z, texts, names, "RdBu", (-reach, reach), "z (blue: the row is better)", ax
     )
     decides = chosen_test(analysis, problem) == "mcnemar"
     note = "* significant after Holm" if decides else "First repeat. z does not decide the verdict."
@@ -68,10 +68,11 @@ def _heat_map(
     colours: str,
     limits: tuple[float, float],
     meaning: str,
+    ax: Axes | None,
 ) -> tuple[Figure, Axes]:
     k, shown = len(names), [for_matplotlib(name, 28) for name in names]
     side, margin = min(2.6 + 0.42 * k, 13), 0.075 * max(map(len, shown))
-    figure, axes = canvas(side + margin + 1.2, side + 0.7 * margin + 0.4)
+    figure, axes = canvas(side + margin + 1.2, side + 0.7 * margin + 0.4, ax)
     picture = axes.imshow(values, colours, vmin=limits[0], vmax=limits[1])
     figure.colorbar(picture, axes.inset_axes((1.03, 0.1, 0.18 / side, 0.8)), label=meaning)
     step = math.ceil(k / _MOST_NAMED)

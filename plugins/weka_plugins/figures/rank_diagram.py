@@ -22,7 +22,7 @@ _FAN = 0.55
 """The depth at which the stems have spread apart. One unit of depth is a line of text."""
 
 
-def critical_difference(analysis: Analysis) -> Figure:
+def critical_difference(analysis: Analysis, ax: Axes | None = None) -> Figure:
     """Mean ranks on a line. A bar's dots mark classifiers that the pairwise test found alike."""
     standings = across.standings(analysis)
     if not standings.ranks:
@@ -33,8 +33,7 @@ def critical_difference(analysis: Analysis) -> Figure:
     mean_ranks = np.array([record.mean_rank for record in standings.ranks])
     k, half, groups = len(names), math.ceil(len(names) / 2), alike_groups(standings)
     lanes, top = _spread(mean_ranks), _FAN + 0.6 + 0.45 * len(groups)
-    figure, axes = canvas(max(5.5, 0.25 * k), 0.9 + 0.27 * (top + half))
-    figure.set_layout_engine("none")
+    figure, axes = canvas(max(5.5, 0.25 * k), 0.9 + 0.27 * (top + half), ax, constrained=False)
     margin = 0.04 * (k - 1)
     for index, (name, rank, lane) in enumerate(zip(names, mean_ranks, lanes, strict=True)):
         left = index < half

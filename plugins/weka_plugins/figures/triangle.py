@@ -33,12 +33,13 @@ def triangle(
     colour: str | None = None,
     split: bool = False,
     baseline: bool = True,
+    ax: Axes | None = None,
 ) -> Figure:
     """Joint points, and with `split` their input and output sides too."""
     colour = colouring.chosen(points, colour)
-    figure, axes = canvas(7.4, 6.3)
-    figure.set_layout_engine("none")
-    axes.set_position((0, 0, 1, 1))
+    figure, axes = canvas(7.4, 6.3, ax, constrained=False)
+    if ax is None:
+        axes.set_position((0, 0, 1, 1))
     _draw_frame(axes)
     marks = {}
     if colour in CATEGORIES:
@@ -65,6 +66,7 @@ def triangle(
         "fontsize": 9,
         "labelcolor": INK,
         "alignment": "left",
+        "bbox_transform": figure.transFigure if ax is None else axes.transAxes,
     }
     if keys := shape_keys + keys:
         # Anchored by its right edge, so that long names grow away from the triangle.

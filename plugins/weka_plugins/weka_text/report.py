@@ -37,7 +37,7 @@ def evaluation_report(problem: Problem, evaluation: Evaluation, repeat: int = 1)
     parts = ["=== Run information ===\n\n" + "\n".join(facts) + "\n"]
     if model.text:
         parts.append(model_section(model.text, model.trained_on))
-    predictions = evaluation.repeats[repeat - 1]
+    predictions = evaluation.repeat(repeat)
     complexity = predictions.train_totals is not None
     return "\n".join([*parts, statistics(Scores(predictions), "Summary", complexity=complexity)])
 

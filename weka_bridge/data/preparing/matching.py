@@ -31,7 +31,7 @@ class Matched:
     notes: Sequence[str]
 
 
-def match(schema: Schema, test: RawData) -> Matched:
+def match(schema: Schema, test: RawData, *, with_classes: bool = True) -> Matched:
     """Type a test set as the training set was typed. Nothing in it changes what is learned."""
     if not len(test):
         raise InputError(f"{test.where} has no rows.")
@@ -43,7 +43,7 @@ def match(schema: Schema, test: RawData) -> Matched:
     columns = [_typed(typer, schema, found[each.name], each) for each in schema.attributes]
     hidden = Column(target.name, np.full(len(test), np.nan), target)
     labels, cells = target.labels, hidden.cells
-    if target.name in found:
+    if with_classes and target.name in found:
         answers = _answers(typer, schema, found[target.name])
         labels, cells = _recoded(typer, answers, target, extend=True)
     actual = np.nan_to_num(cells, nan=UNKNOWN).astype(np.int32)

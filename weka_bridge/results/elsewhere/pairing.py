@@ -75,7 +75,8 @@ def _problem(name: str, given: list[Submission]) -> tuple[Problem, list[str]]:
     }
     scored, classifiers = first.count(first.actual != UNKNOWN), plural(len(names), "classifier")
     reading = f"{scored:g} labelled rows, {classifiers}, {len(labels)} labels"
-    problem = Problem(name, labels, design, evaluations, reading=reading)
+    index = next((each.index for each in submissions if each.index is not None), None)
+    problem = Problem(name, labels, design, evaluations, reading=reading, index=index)
     if ours:
         problem = replace(
             problem, origin=ours.origin, dataset_group=ours.dataset_group, recipe=ours.recipe

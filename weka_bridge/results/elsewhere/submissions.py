@@ -1,10 +1,11 @@
 """What each reader of outside predictions yields."""
 
+from typing import Any
 from dataclasses import dataclass, field
 
 from weka_metrics.design import Tested
 from weka_metrics.predictions import Predictions
-from weka_metrics.run import Model, Problem
+from weka_metrics.run import Model, Problem, Run
 
 UNNAMED = "unnamed class {}"
 """A class that a file counts but never names."""
@@ -26,3 +27,21 @@ class Submission:
     model: Model = field(default_factory=Model)
     tested: Tested = "rows"
     resubstitution: list[Predictions] = field(default_factory=list)
+    index: Any = None
+    """As `Problem.index`."""
+
+
+def submissions_of(run: Run) -> list[Submission]:
+    return [
+        Submission(
+            evaluation.classifier,
+            list(evaluation.repeats),
+            problem.name,
+            problem=problem,
+            model=evaluation.model,
+            tested=problem.design.tested,
+            resubstitution=list(evaluation.resubstitution),
+            index=problem.index,
+        )
+        for problem, evaluation in run.evaluations()
+    ]

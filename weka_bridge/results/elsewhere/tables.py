@@ -54,6 +54,10 @@ def read(raw: RawData, preparation: Preparation) -> Iterator[Submission]:
     limits.check(raw.where, len(labels.names), limits.CLASSES, "labels")
     # A counter from 0 only says where a row stands in this table.
     ids = _row_ids(roles.ids) if roles.ids else np.arange(n)
+    index = None
+    if roles.ids and not _are_whole_numbers(roles.ids.factorized()[1]):
+        codes, texts = roles.ids.factorized()
+        index = {row: texts[code] for row, code in zip(ids.tolist(), codes.tolist(), strict=True)}
     keyed = bool((ids != np.arange(n)).any()) or bool(roles.ids and roles.ids.name == "row")
     folds = np.unique(fold, return_inverse=True)[1]
     keys = (
@@ -78,7 +82,7 @@ def read(raw: RawData, preparation: Preparation) -> Iterator[Submission]:
                     for p, part in zip(repeats, parts, strict=True)
                 ]
             name = classifier or (raw.name if column.casefold() in _SINGLE_ANSWER else column)
-            yield Submission(name, repeats, dataset, raw.name, keyed, notes, tested=tested)
+            yield Submission(name, repeats, dataset, raw.name, keyed, notes, tested=tested, index=index)
 
 
 def _numbers(typer: Typer, column: Column) -> Floats:
@@ -88,10 +92,14 @@ def _numbers(typer: Typer, column: Column) -> Floats:
 def _row_ids(column: Column) -> Ints:
     """Whole numbers as they are; other ids as digests, which agree from file to file."""
     codes, texts = column.factorized()
-    if all(text.isdecimal() and len(text) < 19 and text == str(int(text)) for text in texts):
+    if _are_whole_numbers(texts):
         return np.array(texts, np.int64)[codes]
     digests = (hashlib.sha256(text.encode()).digest()[:7] for text in texts)
     return np.array([int.from_bytes(digest) for digest in digests], np.int64)[codes]
+
+
+def _are_whole_numbers(texts: list[str]) -> bool:
+    return all(text.isdecimal() and len(text) < 19 and text == str(int(text)) for text in texts)
 
 
 def _groups(n: int, *columns: Column | None) -> Iterator[tuple[list[str | None], Ints]]:

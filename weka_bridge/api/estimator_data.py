@@ -1,0 +1,77 @@
+"""From the X and y of scikit-learn's interface to data sets."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import check_array, check_consistent_length, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+
+from weka_bridge import limits
+from weka_bridge.data.preparing.prepare import Prepared, prepare
+from weka_bridge.data.raw import RawData, spelled
+from weka_bridge.data.reading.objects import read_frame
+from weka_bridge.options import Preparation
+from weka_metrics.arrays import Floats
+from weka_metrics.errors import InputError
+
+
+def as_frame(x: Any) -> pd.DataFrame:
+    """An array holds numbers, unless some of it is text."""
+    if isinstance(x, pd.DataFrame):
+        return x
+    if not hasattr(x, "toarray"):
+        x = check_array(x, dtype=None, ensure_all_finite=False)
+        if x.dtype.kind in "OU" and any(isinstance(cell, str) for cell in x.flat):
+            return _named(pd.DataFrame(x).apply(_numbers_if_all))
+    x = check_array(x, accept_sparse="csr", dtype=np.float64, ensure_all_finite="allow-nan")
+    return _named(pd.DataFrame(x.toarray() if hasattr(x, "toarray") else x))
+
+
+def _numbers_if_all(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    try:
+        return column.astype(np.float64)
+    except (TypeError, ValueError):
+        return column
+
+
+def _named(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.set_axis([f"x{n}" for n in range(1, frame.shape[1] + 1)], axis=1)
+
+
+def as_classes(y: Any) -> "pd.Series[Any]":
+    """Categories keep their order, since in Weka that breaks ties. Other labels are sorted."""
+    name = getattr(y, "name", None)
+    if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
+        classes = pd.Categorical(y)
+    else:
+        values = column_or_1d(y, warn=True)
+        if not pd.isna(values).any():
+            check_array(values, ensure_2d=False, dtype=None, input_name="y")
+            check_classification_targets(values)
+        classes = pd.Categorical(values)
+    if classes.isna().any():
+        raise InputError("y contains NaN. Drop the rows that have no class.")
+    if len(classes.unique()) < 2:
+        raise InputError("y has only one class, so there is nothing to classify.")
+    return pd.Series(classes, name=name if isinstance(name, str) else "class")
+
+
+def as_weights(sample_weight: Any, rows: int) -> Floats:
+    weights = np.asarray(1.0 if sample_weight is None else sample_weight, np.float64)
+    if weights.shape not in ((), (rows,)):
+        raise InputError(f"sample_weight has shape {weights.shape}, but there are {rows} rows.")
+    weights = np.broadcast_to(weights, rows).copy()
+    limits.check_weights(weights, lambda row: f"sample_weight[{row}]")
+    if not weights.any():
+        raise InputError("sample_weight must hold at least one weight that is not zero.")
+    return weights
+
+
+def prepared(x: pd.DataFrame, y: "pd.Series[Any]") -> Prepared:
+    """Every column is learned from, and its dtype says what it is. Nothing is guessed."""
+    check_consistent_length(x, y)
+    raw = read_frame(pd.concat([x.infer_objects().reset_index(drop=True), y], axis=1), "X")
+    places = [f"{n}-{n}" for n in range(1, len(raw.columns) + 1)]
+    text = [place for place, each in zip(places, raw.columns, strict=True) if not each.attribute]
+    return prepare(raw, Preparation(target=places[-1], keep=("first-last",), nominal=tuple(text)))

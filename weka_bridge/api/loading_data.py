@@ -1,0 +1,51 @@
+"""`load_data`: a data set for use in Python."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from weka_bridge.api.arguments import Source
+from weka_bridge.data import frames
+from weka_bridge.engine.plan import announce, log
+from weka_bridge.data.sources import locating
+from weka_bridge.jvm.session import Session
+from weka_bridge.keywords import keywords_of
+from weka_bridge.options import Preparation, Protocol
+from weka_bridge.resampling.inputs import Input, build_trials
+from weka_metrics.declaring import pick
+from weka_metrics.errors import InputError
+
+
+@dataclass
+class _Arguments(Preparation):
+    source: Source
+
+
+@keywords_of(_Arguments)
+def load_data(source: Source, **options: Any) -> tuple[pd.DataFrame, pd.Series[Any]]:
+    """Read one data set as `compare` reads it, and return its attributes X and its class y.
+
+    Labels become categories in Weka's order, and missing values NaN. The index is each row's
+    position in the source.
+
+    Example:
+        >>> X, y = wb.load_data("credit-g")
+        >>> X.shape, list(y.cat.categories)
+        ((1000, 20), ['good', 'bad'])
+    """
+    session = Session()
+    first, *others = locating.expand(source, session) or [None]
+    if first is None or others:
+        raise InputError("load_data reads one data set. Call it once for each.")
+    given = Input(first.given, pick(Preparation, options), Protocol(training_set=True))
+    [trial] = build_trials(given, session)
+    announce(trial)
+    if (trial.data.weights != 1).any():
+        log.warning("Note: %s has weights, which X and y do not hold.", trial.problem.name)
+    index = pd.Index(np.asarray(trial.rows, np.int64))
+    x, y = frames.attributes_of(trial.data), frames.target_of(trial.data)
+    return x.set_axis(index), y.set_axis(index)
