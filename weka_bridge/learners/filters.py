@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from pathlib import Path
 from typing import Any, Self
 
@@ -23,24 +24,28 @@ from weka_metrics.run import Model
 class Filters:
     lines: Sequence[str]
     """With full names, in their order."""
+    seeds: Sequence[int | None]
+    """Of each, if it was given one."""
     notes: Sequence[str]
 
     @classmethod
     def checked(cls, typed: Sequence[str], session: Session) -> Self:
-        lines, notes = [], []
+        lines, seeds, notes = [], [], []
         for line in typed:
-            first, *others = _candidates(line, session)
+            (first, seed), *others = _candidates(line, session)
             lines.append(first)
+            seeds.append(seed)
             if others:
                 notes.append(
-                    f"'{line}' is taken for {_short(first)}. For the other, write {_short(others[0])}"
+                    f"'{line}' is taken for {_short(first)}. For the other, write "
+                    f"{_short(others[0][0])}"
                 )
         if lines:
             notes.append(
                 f"Every classifier got its data through {', then '.join(map(_short, lines))}, "
                 "as fitted on each training set."
             )
-        return cls(lines, notes)
+        return cls(lines, seeds, notes)
 
     def before(self, learner: Learner, session: Session) -> Learner:
         if not self.lines:
@@ -50,17 +55,18 @@ class Filters:
         return Filtered(self._wrapping(Scheme.checked("ZeroR", session), session), learner)
 
     def _wrapping(self, inner: Scheme, session: Session) -> Scheme:
-        """A FilteredClassifier seeds its filter and its classifier anew, so their seeds need care."""
+        """A FilteredClassifier draws their seeds from its own, so that is made from theirs."""
         line, spec = self.lines[0], inner.spec
-        if len(self.lines) > 1 or "-S" in line.split():
+        if len(self.lines) > 1:
             each = (f"-F {quoted_word(one)}" for one in self.lines)
             line = f"weka.filters.MultiFilter {' '.join(each)}"
-        seed = [] if spec.seed is None else ["-S", str(spec.seed)]
+        seeds = [each for each in (*self.seeds, spec.seed) if each is not None]
+        seed = ["-S", str(reduce(lambda a, b: (31 * a + b) % 2**31, seeds))] if seeds else []
         words = ["weka.classifiers.meta.FilteredClassifier", "-F", line, *seed]
         return Scheme.checked([*words, "-W", spec.scheme, "--", *spec.arguments], session)
 
 
-def _candidates(line: str, session: Session) -> list[str]:
+def _candidates(line: str, session: Session) -> list[tuple[str, int | None]]:
     """In alphabetical order, so a supervised filter comes before its unsupervised namesake."""
     key = session.key("filter", line, session.setup.fingerprint)
     if not (cached := session.cache.get(key)):

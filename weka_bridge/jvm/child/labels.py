@@ -1,4 +1,4 @@
-"""A short label for a whole line from the Explorer: the name, and the options that are not defaults."""
+"""A short label for a line from the Explorer: its name, and the options that are not defaults."""
 
 import re
 from collections.abc import Sequence

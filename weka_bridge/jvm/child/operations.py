@@ -45,7 +45,7 @@ def check_spec(typed: str | Sequence[str], variables: Variables) -> Spec:
     return specs.check(typed, variables)
 
 
-def check_filter(line: str) -> list[str]:
+def check_filter(line: str) -> list[tuple[str, int | None]]:
     return specs.check_filter(line)
 
 

@@ -49,19 +49,19 @@ def check(typed: str | Sequence[str], variables: Variables) -> Spec:
     )
 
 
-def check_filter(line: str) -> list[str]:
-    """Its line with the full name, for each filter of this name that takes these options."""
+def check_filter(line: str) -> list[tuple[str, int | None]]:
+    """For each filter of this name that takes these options: its full line, and its own seed."""
     name, *arguments = _split(line) or [""]
     if not name:
         raise LearnerError("Name a filter, such as Normalize.")
     fitting, refusal = [], None
     for full in candidates("filter", name):
         try:
-            configured(full, arguments)
+            made = configured(full, arguments)
         except JException as error:
             refusal = error
         else:
-            fitting.append(_joined([full, *arguments]))
+            fitting.append((_joined([full, *arguments]), _own_seed(made, full)))
     if refusal and not fitting:
         raise refusal
     return fitting
