@@ -6,21 +6,21 @@
 [0.96, 0.96]
 """
 
-from importlib.util import find_spec
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from weka_bridge.api.weka_classifier import WekaClassifier
-    from weka_bridge.api.loading_data import load_data
-    from weka_bridge.api.merging import merge
     from weka_bridge.api.comparison import compare
     from weka_bridge.api.loading import load
+    from weka_bridge.api.loading_data import load_data
+    from weka_bridge.api.merging import merge
     from weka_bridge.api.profiling import Profile, profile
     from weka_bridge.api.scoring import score
     from weka_bridge.api.study import plan, run
     from weka_bridge.api.thesis.rerun import reproduce
     from weka_bridge.api.triangles import triangle
+    from weka_bridge.api.weka_classifier import WekaClassifier
     from weka_bridge.compat.evaluate import evaluate
     from weka_bridge.results.graph import Graph
     from weka_bridge.results.result import Result

@@ -27,7 +27,7 @@ def keywords_of(
     def decorate(function: Callable[..., R]) -> Callable[P, R]:
         @wraps(function)
         def checked(*positional: Any, **keywords: Any) -> R:
-            check_names(keywords, signature.parameters)
+            check_names(keywords, (name for name in signature.parameters if name != "self"))
             if usage and len(positional) > function.__code__.co_argcount:
                 raise InputError(f"{function.__name__} takes its options as keywords. {usage}")
             return function(*positional, **keywords)

@@ -84,6 +84,12 @@ def megabytes(value: Any) -> int:
     return amount
 
 
+def data_set(value: object) -> object:
+    if isinstance(value, int | float):
+        raise ValueError("a data set (a holdout tests on a share of the rows)")
+    return value
+
+
 def splits(value: Any) -> Any:
     return whole(2)(value) if isinstance(value, Integral) else value
 

@@ -3,7 +3,6 @@
 The options of the analysis are in `weka_metrics.options`.
 """
 
-from weka_metrics.errors import InputError
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike
@@ -11,6 +10,8 @@ from typing import Any
 
 from weka_bridge import option_values as values
 from weka_metrics.declaring import Converted, Options, above_zero, option, switch, text, whole
+from weka_metrics.errors import InputError
+from weka_metrics.spelling import as_typed
 
 DEFAULT_CLASSIFIERS = ("J48", "NaiveBayes", "IBk", "JRip", "KStar")
 
@@ -134,13 +135,17 @@ class Splitting(Options):
         "a number of folds, a splitter of scikit-learn, or (train, test) pairs of rows",
         flags=(),
     )
-    cost: Any = option(None, values.costs, "a cost matrix: Weka's file, or in Python an array or DataFrame", "FILE")
+    cost: Any = option(
+        None, values.costs, "a cost matrix: Weka's file, or in Python an array or DataFrame", "FILE"
+    )
 
     def __post_init__(self) -> None:
         if isinstance(self.cv, int):
             if self.folds not in (None, self.cv):
-                raise InputError("cv= and folds= name different numbers of folds.")
-            self.folds, self.cv = self.cv, None
+                raise InputError(
+                    f"{as_typed('cv')} and {as_typed('folds')} name different numbers."
+                )
+            vars(self).update(folds=self.cv, cv=None)
 
 
 @dataclass(kw_only=True)

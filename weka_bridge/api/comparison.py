@@ -18,6 +18,7 @@ from weka_bridge.resampling.protocols import way_of
 from weka_bridge.results.result import Result
 from weka_bridge.storage.outputs import recording_inputs
 from weka_metrics.declaring import pick
+from weka_metrics.errors import InputError
 from weka_metrics.options import AnalysisOptions
 
 _X_AND_Y = "Give X and y together, in brackets: compare((X, y), classifiers)."
@@ -40,9 +41,10 @@ def compare(data: Data, classifiers: Classifiers = None, **options: Any) -> Resu
 
     Args:
         data: One source or a list: a file, a folder, a catalogue name such as "iris" or
-            "uci:zoo", a DataFrame, `(X, y)`, or the wrapper's `Instances`. A dict names them.
+            "uci:zoo", a DataFrame, `(X, y)`, or python-weka-wrapper3's `Instances`. A dict
+            names them.
         classifiers: Specs such as "J48" or "IBk -K 3", estimators or pipelines of scikit-learn,
-            or the wrapper's `Classifier` objects. A dict names them.
+            or python-weka-wrapper3's `Classifier` objects. A dict names them.
             By default J48, NaiveBayes, IBk, JRip and KStar.
 
     Returns:
@@ -52,7 +54,7 @@ def compare(data: Data, classifiers: Classifiers = None, **options: Any) -> Resu
         InputError: before any training, if the data, a spec or an option cannot be used.
             A classifier that fails while training is listed in the result's `failures`.
     """
-    if hasattr(data, "shape") and _are_labels(classifiers, data.shape[0]):
+    if (shape := getattr(data, "shape", None)) and _are_labels(classifiers, shape[0]):
         raise InputError(_X_AND_Y)
     analysis_options = pick(AnalysisOptions, options)
     preparation, protocol = pick(Preparation, options), pick(Protocol, options)

@@ -9,7 +9,6 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from weka_bridge import limits
 from weka_bridge.data.preparing.prepare import Prepared, prepare
-from weka_bridge.data.raw import RawData, spelled
 from weka_bridge.data.reading.objects import read_frame
 from weka_bridge.options import Preparation
 from weka_metrics.arrays import Floats

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from weka_bridge.api.arguments import Source
+from weka_bridge.api.arguments import OneDataset
 from weka_bridge.data import frames
-from weka_bridge.engine.plan import announce, log
 from weka_bridge.data.sources import locating
+from weka_bridge.engine.plan import announce, log
 from weka_bridge.jvm.session import Session
 from weka_bridge.keywords import keywords_of
 from weka_bridge.options import Preparation, Protocol
@@ -22,11 +22,11 @@ from weka_metrics.errors import InputError
 
 @dataclass
 class _Arguments(Preparation):
-    source: Source
+    source: OneDataset
 
 
 @keywords_of(_Arguments)
-def load_data(source: Source, **options: Any) -> tuple[pd.DataFrame, pd.Series[Any]]:
+def load_data(source: OneDataset, **options: Any) -> tuple[pd.DataFrame, pd.Series[Any]]:
     """Read one data set as `compare` reads it, and return its attributes X and its class y.
 
     Labels become categories in Weka's order, and missing values NaN. The index is each row's
@@ -38,10 +38,10 @@ def load_data(source: Source, **options: Any) -> tuple[pd.DataFrame, pd.Series[A
         ((1000, 20), ['good', 'bad'])
     """
     session = Session()
-    first, *others = locating.expand(source, session) or [None]
-    if first is None or others:
+    sources = locating.expand(source, session)
+    if len(sources) != 1:
         raise InputError("load_data reads one data set. Call it once for each.")
-    given = Input(first.given, pick(Preparation, options), Protocol(training_set=True))
+    given = Input(sources[0].given, pick(Preparation, options), Protocol(training_set=True))
     [trial] = build_trials(given, session)
     announce(trial)
     if (trial.data.weights != 1).any():

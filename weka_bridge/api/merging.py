@@ -43,8 +43,8 @@ def _refuse_namesakes(runs: list[Run]) -> None:
         name, own = evaluation.classifier, f"{evaluation.model.scheme} {evaluation.model.options}"
         if settings.setdefault(name, own) != own:
             raise InputError(
-                f"Cannot merge: '{name}' is {settings[name].strip()} in one run and {own.strip()} in "
-                "another. Give them different names, with a dict."
+                f"Cannot merge: '{name}' is {settings[name].strip()} in one run and {own.strip()} "
+                "in another. Give them different names, with a dict."
             )
 
 

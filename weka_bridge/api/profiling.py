@@ -16,7 +16,7 @@ from weka_bridge.data.sources import locating
 from weka_bridge.engine.plan import make_plan
 from weka_bridge.jvm.session import Session
 from weka_bridge.keywords import keywords_of
-from weka_bridge.options import Execution, Filtering, Preparation, Splitting, Protocol
+from weka_bridge.options import Execution, Filtering, Preparation, Protocol, Splitting
 from weka_bridge.resampling.inputs import Input, build_trials
 from weka_bridge.resampling.stress import STRESSES
 from weka_bridge.resampling.trials import Trial

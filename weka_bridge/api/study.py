@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from weka_bridge.api.arguments import Names
 from weka_bridge.api.classifiers import Named, learners_for
-from weka_bridge.api.planning import plan_for, result_of
+from weka_bridge.api.planning import check_analysis, plan_for, result_of
 from weka_bridge.data.reading.text import decode, read_bytes
 from weka_bridge.data.sources import locating
 from weka_bridge.engine.plan import Plan, PlanRow, log

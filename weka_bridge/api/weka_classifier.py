@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -81,7 +80,9 @@ class WekaClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             >>> wb.WekaClassifier("IBk").set_params(K=3).weka_spec
             'IBk -K 3'
         """
-        own = {name: parameters.pop(name) for name in self.get_params(deep=False) if name in parameters}
+        own = {
+            name: parameters.pop(name) for name in self.get_params(deep=False) if name in parameters
+        }
         super().set_params(**own)
         if parameters:
             given = {**(self.options or {}), **parameters}
@@ -94,7 +95,8 @@ class WekaClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Columns of categories, text or booleans are nominal attributes, and NaN is missing.
 
         Example:
-            >>> wb.WekaClassifier("ZeroR").fit([[0], [1]], ["a", "b"], [1, 9]).predict([[0]]).tolist()
+            >>> model = wb.WekaClassifier("ZeroR").fit([[0], [1]], ["a", "b"], [1, 9])
+            >>> model.predict([[0]]).tolist()
             ['b']
         """
         frame = estimator_data.as_frame(X)
@@ -166,7 +168,9 @@ class WekaClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         saved_models.write_model(Path(path).expanduser(), self.model_)
 
     @classmethod
-    def load(cls, path: Pathish, *, jars: Sequence[Pathish] | None = None, heap: str | None = None) -> Self:
+    def load(
+        cls, path: Pathish, *, jars: Sequence[Pathish] | None = None, heap: str | None = None
+    ) -> Self:
         """Open a model that `save` or Weka wrote.
 
         It is serialized Java, which can run any code. Open only files whose source you trust.
@@ -201,7 +205,7 @@ class WekaClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return Session(pick(Execution, {"jars": self.jars, "heap": self.heap}))
 
     def _probabilities(self, X: Any) -> Floats:
-        """In Weka's order of the classes. A DataFrame's columns are matched by name, if they can be."""
+        """In Weka's order of the classes. Columns are matched by name, if they have names."""
         check_is_fitted(self)
         frame = estimator_data.as_frame(X)
         by_name = X is frame and hasattr(self, "feature_names_in_")

@@ -11,9 +11,9 @@ from weka_bridge.options import (
     Execution,
     Filtering,
     Preparation,
-    Splitting,
     Protocol,
     Reading,
+    Splitting,
 )
 from weka_metrics.options import AnalysisOptions, MetricOptions
 
@@ -205,7 +205,8 @@ def _add_classifiers(parser: argparse.ArgumentParser) -> None:
         dest="classifiers",
         action="append",
         metavar="SPEC",
-        help="such as -W J48 -W 'IBk -K 3' -W 'python:sklearn.svm.SVC(C=10)' (default: J48, NaiveBayes, IBk, JRip, KStar)",
+        help="such as -W J48 -W 'IBk -K 3' -W 'python:sklearn.svm.SVC(C=10)' "
+        "(default: J48, NaiveBayes, IBk, JRip, KStar)",
     )
 
 

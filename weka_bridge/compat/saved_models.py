@@ -24,7 +24,6 @@ from weka_bridge.resampling.splits import Split
 from weka_bridge.resampling.trials import Trial
 from weka_bridge.storage.files import write
 from weka_bridge.tasks import Task
-from weka_metrics.arrays import Ints
 from weka_metrics.errors import InputError
 from weka_metrics.run import Evaluation, Model, Problem
 
@@ -52,7 +51,9 @@ def write_model(path: Path, model: bytes) -> None:
 def opened(path: Path, preparation: Preparation, session: Session) -> Saved:
     """This runs whatever code the file holds."""
     model = read_bytes(path)
-    scheme, options, header = session.ask(f"Weka cannot open the model {path}", "model_header", model)
+    scheme, options, header = session.ask(
+        f"Weka cannot open the model {path}", "model_header", model
+    )
     schema = Schema.of_header(header, preparation)
     if schema.target.kind != "nominal":
         raise InputError(f"{path} predicts a number, and this is a classification tool.")

@@ -18,7 +18,8 @@ def attributes_of(data: Dataset) -> pd.DataFrame:
 
 
 def target_of(data: Dataset) -> "pd.Series[Any]":
-    classes = pd.Categorical.from_codes(data.classes, pd.Index(label_values(data.target.labels)))
+    labels: list[Any] = label_values(data.target.labels)
+    classes = pd.Categorical.from_codes(data.classes, pd.Index(labels))
     return pd.Series(classes, name=data.target.name)
 
 

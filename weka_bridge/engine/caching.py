@@ -14,7 +14,7 @@ _FACTS = ("train_seconds", "test_seconds", "text", "sizes", "notes", "sources")
 def keep(cache: Cache, key: str, answer: Answer) -> None:
     facts = {name: getattr(answer, name) for name in _FACTS}
     parts = [each for each in (answer.predicted, answer.probabilities) if each is not None]
-    numbers = np.column_stack(parts)
+    numbers = np.column_stack(parts).astype(np.float64, copy=False)
     cache.put(key, Cached(facts | {"has_classes": answer.predicted is not None}, numbers))
 
 

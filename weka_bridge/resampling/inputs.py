@@ -105,7 +105,11 @@ def build_trials(given: Input, workspace: Workspace) -> Iterator[Trial]:
 
 def _index(tested: RawData) -> Any:
     """That of a DataFrame."""
-    return tested.objects[0].index if tested.objects and hasattr(tested.objects[0], "columns") else None
+    return (
+        tested.objects[0].index
+        if tested.objects and hasattr(tested.objects[0], "columns")
+        else None
+    )
 
 
 def _all_rows(train: Prepared, test: Matched | None) -> tuple[Dataset, Ints, Ints]:

@@ -48,7 +48,9 @@ class Graph:
         """
         from weka_plugins.figures.triangle import triangle as draw
 
-        return draw(self.points, colour=self.colour, split=self.split, baseline=self.baseline, ax=ax)
+        return draw(
+            self.points, colour=self.colour, split=self.split, baseline=self.baseline, ax=ax
+        )
 
     def html(self) -> str:
         """The interactive triangle as a page that works offline.

@@ -1,6 +1,5 @@
 """Parts of a run: some of its data sets and classifiers, or the rows on which two disagree."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +25,9 @@ def selected(run: Run, datasets: object, classifiers: object) -> Run:
     own = [f"{d}: {name} " for d in kept for name in names]
 
     def is_kept(note: str) -> bool:
-        subject = max((each for each in (*gone, *own) if note.startswith(each)), key=len, default="")
+        subject = max(
+            (each for each in (*gone, *own) if note.startswith(each)), key=len, default=""
+        )
         return subject not in gone
 
     failures = [
@@ -34,7 +35,9 @@ def selected(run: Run, datasets: object, classifiers: object) -> Run:
         for each in run.failures
         if (datasets is None or each.dataset in kept) and each.classifier in (None, *names)
     ]
-    provenance = Provenance(run.provenance.versions, run.provenance.finished, joined=[run.provenance])
+    provenance = Provenance(
+        run.provenance.versions, run.provenance.finished, joined=[run.provenance]
+    )
     notes = list(filter(is_kept, run.notes))
     return replace(run.narrowed(kept, names), notes=notes, failures=failures, provenance=provenance)
 
@@ -67,11 +70,11 @@ def disagreements(run: Run, problem: Problem, a: str, b: str, repeat: int) -> "p
     return frame.set_axis(["fold", "actual", *names, "right"], axis=1)
 
 
-def _index(problem: Problem, rows: Ints) -> "pd.Index[Any]":
+def _index(problem: Problem, rows: Ints) -> Any:
     import pandas as pd
 
     if isinstance(problem.index, pd.Index):
-        return problem.index[rows]
+        return problem.index.take(rows)
     if problem.index is not None:
         return pd.Index([problem.index[row] for row in rows.tolist()])
-    return pd.Index(rows, np.int64, name="row")
+    return pd.Index(rows.tolist(), name="row")

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -87,7 +86,9 @@ class Result:
         return replace(self, run=run, options=changed)
 
     def select(
-        self, datasets: str | Iterable[str] | None = None, classifiers: str | Iterable[str] | None = None
+        self,
+        datasets: str | Iterable[str] | None = None,
+        classifiers: str | Iterable[str] | None = None,
     ) -> Result:
         """The run of these data sets and classifiers alone, in this order.
 
@@ -108,7 +109,7 @@ class Result:
     def disagreements(
         self, a: str, b: str, dataset: str | None = None, *, repeat: int = 1
     ) -> pd.DataFrame:
-        """The rows that only one of two classifiers gets right, which are those that McNemar counts.
+        """The rows that only one of two classifiers gets right. McNemar counts these.
 
         The index is that of your DataFrame. For other data, and in a run that was loaded, it is
         `row`: the position in the data, from 0.
@@ -253,7 +254,12 @@ class Result:
         return replace(graph_of(points.from_run(self.analysis)), inputs=self.inputs)
 
     def triangle(
-        self, *, colour: str | None = None, split: bool = False, baseline: bool = True, ax: Axes | None = None
+        self,
+        *,
+        colour: str | None = None,
+        split: bool = False,
+        baseline: bool = True,
+        ax: Axes | None = None,
     ) -> Figure:
         """The Entropy Triangle, coloured by "classifier", "dataset" or any metric.
 
@@ -266,7 +272,12 @@ class Result:
         return replace(self.graph(), colour=colour, split=split, baseline=baseline).figure(ax=ax)
 
     def figure(
-        self, kind: str, classifier: str | None = None, dataset: str | None = None, *, ax: Axes | None = None
+        self,
+        kind: str,
+        classifier: str | None = None,
+        dataset: str | None = None,
+        *,
+        ax: Axes | None = None,
     ) -> Figure:
         """A "confusion" or "mcnemar" heat map, "roc" or "pr" curves, or the "cd" diagram.
 

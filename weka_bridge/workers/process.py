@@ -59,7 +59,7 @@ class Worker:
         data: Dataset | None,
         timeout: float | None,
     ) -> Future[Any]:
-        """Start one of the program's operations. Data that the worker still holds is not sent again."""
+        """Start an operation. Data that the worker still holds is not sent again."""
         future: Future[Any] = Future()
         digest = None if data is None else data.digest
         with self._sending:

@@ -1,6 +1,5 @@
 """A matplotlib figure that needs no pyplot, and so no window or global state."""
 
-from typing import cast
 import io
 
 from matplotlib import rc_context
@@ -18,8 +17,8 @@ def canvas(
 ) -> tuple[Figure, Axes]:
     """The user's axes, or else a figure of so many inches, which a notebook shows by itself."""
     if ax is not None:
-        return cast(Figure, ax.figure.figure), ax
-    figure = _Canvas(figsize=(width, height), layout="constrained" if constrained else "none")
+        return ax.figure.figure, ax
+    figure = _Canvas(figsize=(width, height), layout="constrained" if constrained else None)
     return figure, figure.add_subplot()
 
 

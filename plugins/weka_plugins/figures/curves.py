@@ -1,7 +1,7 @@
 """Threshold curves and robustness curves."""
 
-from typing import Any
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -22,7 +22,9 @@ from weka_plugins.triangle.colouring import FAINT, MUTED, marks
 _DASHES = ("-", "--", "-.", ":")
 
 
-def threshold_curves(analysis: Analysis, problem: Problem, ax: Axes | None = None, *, roc: bool) -> Figure:
+def threshold_curves(
+    analysis: Analysis, problem: Problem, ax: Axes | None = None, *, roc: bool
+) -> Figure:
     """ROC or precision-recall curves of the positive class, or else of the first that has rows."""
     scored = {
         name: Scores(evaluation.repeats[0].labelled())

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from typing import Any
-from weka_plugins.formats.elements import quoted
+
 import numpy as np
 
 from weka_bridge.data.reading.text import decode, read_bytes
 from weka_bridge.data.workspace import Workspace
 from weka_metrics.arrays import Floats
 from weka_metrics.errors import InputError
+from weka_plugins.formats.elements import quoted
 
 
 def cost_matrix(given: Any, labels: Sequence[str], workspace: Workspace) -> Floats:

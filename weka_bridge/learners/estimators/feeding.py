@@ -115,8 +115,8 @@ class Feeder:
 
     @cached_property
     def _has_gaps(self) -> bool:
-        numbers = [each.kind != "nominal" for each in self.data.attributes]
-        return bool(np.isnan(self.data.values).any(axis=0)[numbers].any())
+        numbers = np.array([each.kind != "nominal" for each in self.data.attributes])
+        return bool((np.isnan(self.data.values) & numbers).any())
 
     @cached_property
     def _as_numbers(self) -> list[Any]:

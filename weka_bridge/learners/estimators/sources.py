@@ -10,7 +10,7 @@ from types import CodeType, ModuleType
 
 from weka_bridge.storage.files import file_digest
 
-_STANDARD = tuple(sysconfig.get_path(name) for name in ("stdlib", "platstdlib"))
+_STANDARD = (*map(sysconfig.get_path, ("stdlib", "platstdlib")), f"{sys.base_prefix}/DLLs")
 _imported: dict[str, str] = {}
 
 
@@ -18,7 +18,7 @@ def is_installed(file: str) -> bool:
     path = Path(file)
     if {"site-packages", "dist-packages"} & {*path.parts}:
         return True
-    return any(map(path.is_relative_to, (*_STANDARD, Path(sys.base_prefix, "DLLs"))))
+    return any(path.is_relative_to(folder) for folder in _STANDARD)
 
 
 def watch() -> None:

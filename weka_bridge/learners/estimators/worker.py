@@ -138,7 +138,7 @@ def _first_line(message: object) -> str:
 
 @contextmanager
 def _ended_after(seconds: float | None) -> Iterator[None]:
-    """Compiled code can keep the thread that watches the time from running. A signal gets through."""
+    """Compiled code can hold up the thread that watches the time. A signal gets through."""
     if not seconds or os.name == "nt":
         yield
         return

@@ -1,7 +1,7 @@
 """What each reader of outside predictions yields."""
 
-from typing import Any
 from dataclasses import dataclass, field
+from typing import Any
 
 from weka_metrics.design import Tested
 from weka_metrics.predictions import Predictions

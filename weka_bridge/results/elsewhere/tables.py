@@ -82,7 +82,9 @@ def read(raw: RawData, preparation: Preparation) -> Iterator[Submission]:
                     for p, part in zip(repeats, parts, strict=True)
                 ]
             name = classifier or (raw.name if column.casefold() in _SINGLE_ANSWER else column)
-            yield Submission(name, repeats, dataset, raw.name, keyed, notes, tested=tested, index=index)
+            yield Submission(
+                name, repeats, dataset, raw.name, keyed, notes, tested=tested, index=index
+            )
 
 
 def _numbers(typer: Typer, column: Column) -> Floats:
