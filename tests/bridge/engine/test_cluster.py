@@ -7,6 +7,7 @@ import threading
 import psutil
 import pytest
 from distributed import Client, LocalCluster
+from sklearn.ensemble import RandomForestClassifier
 
 import processes
 import weka_bridge as wb
@@ -76,3 +77,11 @@ def test_a_scheduler_that_goes_away_is_one_error(empty_cache):
     threading.Thread(target=close_midway).start()
     with pytest.raises(wb.WekaBridgeError, match="Dask cluster"):
         wb.compare("credit-g", "JRip", repeats=50, scheduler=cluster.scheduler_address)
+
+
+def test_estimators_and_filters_on_the_cluster(client):
+    work = ("credit-g", [RandomForestClassifier(5), "J48"])
+    for options in ({}, {"filters": "Discretize"}):
+        there = wb.compare(*work, folds=3, scheduler=client, **options)
+        here = wb.compare(*work, folds=3, cache=False, **options)
+        assert (there.failures, there.predictions().equals(here.predictions())) == ([], True)
