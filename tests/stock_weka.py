@@ -108,7 +108,9 @@ def _accepted(spec):
 
 
 def _ours(specs, path, jobs):
-    found = wb.compare(path, specs, folds=FOLDS, jobs=jobs, cache=False).predictions()
+    found = wb.compare(
+        path, {spec: spec for spec in specs}, folds=FOLDS, jobs=jobs, cache=False
+    ).predictions()
     return {spec: own[["p_a", "p_b"]].to_numpy() for spec, own in found.groupby("classifier")}
 
 

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 import weka_bridge as wb
-from weka_bridge.options import Execution, Preparation, Protocol
+from weka_bridge.options import Execution, Filtering, Preparation, Protocol
 from weka_metrics.declaring import names_of
 from weka_metrics.options import AnalysisOptions
 
@@ -19,7 +19,7 @@ WITH_OPTIONS = ["compare", "evaluate", "plan", "profile", "reproduce", "run", "s
 
 def public():
     found = {"weka_bridge": wb} | {name: getattr(wb, name) for name in wb.__all__}
-    for kind in (wb.Result, wb.Profile, wb.Graph):
+    for kind in (wb.Result, wb.Profile, wb.Graph, wb.WekaClassifier):
         for name, member in vars(kind).items():
             if name[0] != "_" and (inspect.isfunction(member) or isinstance(member, property)):
                 found[f"{kind.__name__}.{name}"] = member
@@ -38,7 +38,7 @@ def test_has_an_example_that_runs(name, request, tmp_path, monkeypatch):
 
 
 def test_compare_takes_and_explains_every_option():
-    options = names_of(Preparation, Protocol, Execution, AnalysisOptions)
+    options = names_of(Preparation, Protocol, Filtering, Execution, AnalysisOptions)
     assert {*inspect.signature(wb.compare).parameters} == {"data", "classifiers", *options}
     text = pydoc.render_doc(wb.compare, renderer=pydoc.plaintext)
     assert [name for name in options if not re.search(rf"(?m)^ +{name}: \w", text)] == []

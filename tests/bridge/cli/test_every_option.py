@@ -75,6 +75,7 @@ VALUES = {
     "encoding": "utf-16",
     "date_format": "%Y",
     "sheet": "Old",
+    "filters": "Discretize",
     "jobs": "3",
     "timeout": "1e-9; --no-cache",
     "heap": "200m",
