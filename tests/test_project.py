@@ -13,7 +13,7 @@ from nbclient import NotebookClient
 import samples
 import weka_bridge as wb
 from weka_bridge.cli import arguments
-from weka_bridge.options import Execution, Preparation, Protocol
+from weka_bridge.options import Execution, Filtering, Preparation, Protocol
 from weka_metrics.declaring import names_of
 from weka_metrics.options import AnalysisOptions
 from weka_metrics.scores.registry import METRICS
@@ -34,7 +34,11 @@ def test_help_and_a_cached_run_import_nothing_heavy(iris):
 
 def test_docs_name_every_option_metric_and_table():
     manual = "".join(page.read_text("utf-8") for page in PAGES).replace("-", "_")
-    names = [*names_of(Preparation, Protocol, Execution, AnalysisOptions), *METRICS, *views.VIEWS]
+    names = [
+        *names_of(Preparation, Protocol, Filtering, Execution, AnalysisOptions),
+        *METRICS,
+        *views.VIEWS,
+    ]
     assert [name for name in names if not re.search(rf"`_*{name}\b", manual)] == []
     assert set(re.findall(r"\w+", arguments._TABLES)) >= set(views.VIEWS)
     for page in PAGES:
@@ -101,3 +105,12 @@ def test_in_a_jupyter_kernel(tmp_path):
     assert "96.00%" in table["text/html"]
     assert "image/png" in figure
     assert page["text/html"].startswith("<iframe")
+
+
+def test_the_example_notebook_takes_ten_lines(tmp_path):
+    notebook = nbformat.read(ROOT / "examples" / "boosting_against_weka.ipynb", 4)
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert sum(len(cell.source.splitlines()) for cell in code) <= 10
+    latex = "".join(each.text for each in code[-1].outputs if each.get("name") == "stdout")
+    assert all(word in latex for word in (r"\begin{tabular}", "Boosting", "JRip", "digits"))
