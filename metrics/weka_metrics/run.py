@@ -1,9 +1,9 @@
 """A run: its predictions and the facts around them. Every output is a function of this."""
 
-from typing import Any
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from weka_metrics.design import Design
 from weka_metrics.errors import InputError, choose
