@@ -1,5 +1,6 @@
 """From the X and y of scikit-learn's interface to data sets."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,20 @@ from sklearn.utils import check_array, check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
 from weka_bridge import limits
+from weka_bridge.data import frames
+from weka_bridge.data.dataset import Relation
 from weka_bridge.data.preparing.prepare import Prepared, prepare
 from weka_bridge.data.reading.objects import read_frame
 from weka_bridge.options import Preparation
 from weka_metrics.arrays import Floats
 from weka_metrics.errors import InputError
+
+_TYPE_MARK = "labels of type "
+_TYPES: dict[str, Callable[[str], object]] = {
+    f"{_TYPE_MARK}string": str,
+    f"{_TYPE_MARK}floating": float,
+    f"{_TYPE_MARK}boolean": "True".__eq__,
+}
 
 
 def as_frame(x: Any) -> pd.DataFrame:
@@ -54,6 +64,19 @@ def as_classes(y: Any) -> "pd.Series[Any]":
     if len(classes.unique()) < 2:
         raise InputError("y has only one class, so there is nothing to classify.")
     return pd.Series(classes, name=name if isinstance(name, str) else "class")
+
+
+def relation_name(classes: "pd.Series[Any]") -> str:
+    """Weka knows labels only as text, so a model's header tells their type by its name."""
+    return f"{_TYPE_MARK}{classes.cat.categories.inferred_type}"
+
+
+def labels_of(header: Relation) -> Any:
+    """A saved model's classes, typed as they were in training, or else as `load_data` has them."""
+    labels = header.attributes[header.class_index].labels
+    if typed := _TYPES.get(header.name):
+        return np.array([typed(label) for label in labels])
+    return np.array(frames.label_values(labels))
 
 
 def as_weights(sample_weight: Any, rows: int) -> Floats:

@@ -14,7 +14,6 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from weka_bridge.api import estimator_data
 from weka_bridge.api.graphviz import Dot
 from weka_bridge.compat import saved_models
-from weka_bridge.data import frames
 from weka_bridge.data.preparing.matching import match
 from weka_bridge.data.reading.objects import read_frame
 from weka_bridge.data.schema import Schema
@@ -103,7 +102,11 @@ class WekaClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         validate_data(self, X if X is frame else frame.to_numpy(), y, skip_check_array=True)
         classes = estimator_data.as_classes(y)
         train = estimator_data.prepared(frame, classes)
-        data = replace(train.data, weights=estimator_data.as_weights(sample_weight, len(frame)))
+        data = replace(
+            train.data,
+            weights=estimator_data.as_weights(sample_weight, len(frame)),
+            name=estimator_data.relation_name(classes),
+        )
         session = self._session()
         model = saved_models.trained(Scheme.checked(self.weka_spec, session), data, session)
         return self._holding(model, train.schema, np.asarray(classes.cat.categories))
@@ -185,7 +188,7 @@ class WekaClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         saved = saved_models.opened(Path(path).expanduser(), Preparation(), loaded._session())
         loaded.spec, names = saved.spec, [each.name for each in saved.schema.attributes]
         loaded.n_features_in_, loaded.feature_names_in_ = len(names), np.array(names, object)
-        labels = np.array(frames.label_values(saved.schema.target.labels))
+        labels = estimator_data.labels_of(saved.header)
         return loaded._holding(saved.model, saved.schema, labels)
 
     def __sklearn_tags__(self) -> Any:
@@ -208,14 +211,15 @@ class WekaClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """In Weka's order of the classes. Columns are matched by name, if they have names."""
         check_is_fitted(self)
         frame = estimator_data.as_frame(X)
-        by_name = X is frame and hasattr(self, "feature_names_in_")
-        if not by_name:
+        names = [each.name for each in self._schema.attributes]
+        has_names = hasattr(self, "feature_names_in_") or {*map(str, frame.columns)} == {*names}
+        if not (X is frame and has_names):
             if frame.shape[1] != self.n_features_in_:
                 raise InputError(
                     f"X has {frame.shape[1]} features, but {type(self).__name__} is expecting "
                     f"{self.n_features_in_} features as input."
                 )
-            frame = frame.set_axis([each.name for each in self._schema.attributes], axis=1)
+            frame = frame.set_axis(names, axis=1)
         raw = read_frame(frame.infer_objects(), "X")
         rows = match(replace(self._schema, has_names=True), raw, with_classes=False).data
         everything, session = np.arange(len(rows)), self._session()

@@ -149,3 +149,17 @@ def test_graphs(program):
     program("dot")
     assert "petalwidth" in wb.WekaClassifier("J48").fit(x, y).graph()._repr_svg_()
     assert "petalwidth" in network._repr_svg_()
+
+
+@pytest.mark.parametrize("labels", [(False, True), ("0", "1"), (7, 10), (1.0, 2.0), ("b", "a")])
+def test_a_loaded_model_answers_in_the_type_that_it_was_trained_on(labels, tmp_path):
+    x, y = np.arange(20)[:, None] % 2, np.resize(labels, 20)
+    wb.WekaClassifier().fit(x, y).save(tmp_path / "saved.model")
+    answers = wb.WekaClassifier.load(tmp_path / "saved.model").predict(x)
+    assert (answers.tolist(), answers.dtype.kind) == (y.tolist(), y.dtype.kind)
+
+
+def test_columns_that_are_named_by_numbers_are_matched_too():
+    x, y = wb.load_data("iris")
+    x = x.set_axis(range(4), axis=1)
+    assert wb.WekaClassifier().fit(x, y).score(x[[3, 2, 1, 0]], y) == 0.98
