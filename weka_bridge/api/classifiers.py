@@ -71,7 +71,8 @@ class _Maker:
         """With the name that it has unless the user gave one."""
         if hasattr(given, "to_commandline"):
             given = str(given.to_commandline())
-        if hasattr(given, "weka_spec") and not (given.jars or given.heap):
+        is_ours = type(given).__module__ == "weka_bridge.api.weka_classifier"
+        if is_ours and not (given.jars or given.heap):
             given = given.weka_spec  # This WekaClassifier needs no Python process around it.
         if isinstance(given, str) and given.strip().startswith(python_specs.PREFIX):
             spec = PythonSpec.parse(given.strip())

@@ -163,3 +163,12 @@ def test_columns_that_are_named_by_numbers_are_matched_too():
     x, y = wb.load_data("iris")
     x = x.set_axis(range(4), axis=1)
     assert wb.WekaClassifier().fit(x, y).score(x[[3, 2, 1, 0]], y) == 0.98
+
+
+def test_a_subclass_runs_its_own_code():
+    class Stubborn(wb.WekaClassifier):
+        def predict(self, X):
+            return np.repeat(self.classes_[0], len(X))
+
+    result = wb.compare("iris", [Stubborn(), wb.WekaClassifier()], folds=2)
+    assert result.scores().accuracy.round(1).tolist() == [0.3, 0.9]
