@@ -64,3 +64,23 @@ def test_an_upgraded_library(script, tmp_path):
     assert script(code) == ["0 False", "0 True"]
     (tmp_path / "library-1.0.dist-info").rename(tmp_path / "library-1.1.dist-info")
     assert script(code) == ["0 False", "0 True"]
+
+
+def test_a_setting_that_is_made_while_the_script_runs(script, tmp_path):
+    (tmp_path / "own.py").write_text(OWN.format(top="", inside="from helper import answer"))
+    (tmp_path / "helper.py").write_text("answer = 0")
+    code = "import own, helper; run(own.Own()); helper.answer = 2; run(own.Own())"
+    assert script(code) == ["0 False", "2 False"]
+    assert script(code) == ["0 True", "2 True"]
+
+
+def test_a_file_that_is_named_in_the_code(script):
+    own = OWN.format(top="", inside="answer = int(open('answer.txt').read())")
+    steps = (f"open('answer.txt', 'w').write('{n}'); run(Own())" for n in (0, 0, 1))
+    assert script(own + "\n".join(steps)) == ["0 False", "0 True", "1 False"]
+
+
+def test_the_environment_reaches_a_process_that_is_already_running(script):
+    own = OWN.format(top="import os", inside="answer = int(os.environ['ANSWER'])")
+    steps = "os.environ['ANSWER'] = '0'; run(Own()); os.environ['ANSWER'] = '1'; run(Own(1))"
+    assert script(own + steps) == ["0 False", "2 False"]

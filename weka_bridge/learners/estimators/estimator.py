@@ -46,10 +46,14 @@ class Python:
         search_path = tuple(str(Path(each).absolute()) for each in sys.path)
         return cls(Path.cwd(), search_path, threads, installed())
 
+    def environment(self) -> dict[str, str]:
+        return {**os.environ, **dict.fromkeys(_THREAD_LIMITS, str(self.threads))}
+
     def launch(self) -> Launch:
-        environment = {**os.environ, **dict.fromkeys(_THREAD_LIMITS, str(self.threads))}
         module = "weka_bridge.learners.estimators.worker"
-        return Launch(module, self.folder, environment, (list(self.search_path), self.threads))
+        return Launch(
+            module, self.folder, self.environment(), (list(self.search_path), self.threads)
+        )
 
     def use_the_wait(self) -> None:
         import_module("scipy.special")
@@ -86,10 +90,10 @@ class Estimator:
             if unseeded:
                 estimator.set_params(**dict.fromkeys(unseeded, seed))
             content = (estimator, seed, sklearn.get_config())
-            payload = cloudpickle.dumps(content)
+            own, settings = identity(content, parameters, program.search_path)
+            payload = cloudpickle.dumps((*content, settings))
         except Exception as error:
             raise InputError(f"Cannot copy {label_of(given)} for each fold: {error}") from None
-        own = identity(content, parameters, program.search_path)
         kinds = {type(each) for each in (estimator, *parameters.values())}
         libraries = {"sklearn", "numpy", "scipy", *(k.__module__.partition(".")[0] for k in kinds)}
         return cls(payload, program, own, _model(estimator), _versions(libraries))
@@ -97,7 +101,13 @@ class Estimator:
     def answer(self, data: Dataset, task: Task, wanted: Callable[[], bool]) -> Answer:
         with runner_for(self.program).apart(wanted) as runner:
             answer: Answer = runner.call(
-                "fit", self.payload, task, data=data, timeout=task.timeout, wanted=wanted
+                "fit",
+                self.payload,
+                self.program.environment(),
+                task,
+                data=data,
+                timeout=task.timeout,
+                wanted=wanted,
             )
         return answer
 

@@ -10,13 +10,13 @@ import os
 import re
 import sys
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
 
-from weka_bridge.learners.estimators.sources import is_installed
+from weka_bridge.learners.estimators import sources
 from weka_bridge.storage import cache
 from weka_bridge.storage.files import file_digest
 
@@ -27,6 +27,12 @@ class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
         self.modules: set[str] = set()
+        self.texts: set[str] = set()
+
+    def persistent_id(self, value: object) -> None:
+        """This sees every value. Any text may be the name of a file."""
+        if isinstance(value, str | PurePath):
+            self.texts.add(str(value))
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):  # A notebook gives each cell a new file name.
@@ -51,27 +57,25 @@ def _is_id(value: object) -> bool:
 
 def identity(
     payload: object, parameters: dict[str, Any], search_path: tuple[str, ...]
-) -> str | None:
-    """None where it cannot be known."""
+) -> tuple[str | None, sources.Settings]:
+    """None where it cannot be known; and the settings of the user's modules, if it may use any."""
     content = io.BytesIO()
     describer = _Describer(content)
     describer.dump(payload)
-    if any(name.partition(".")[0] == "weka_bridge" for name in describer.modules):
-        return None  # A WekaClassifier inside it depends on Java, jars and Weka's packages too.
+    is_own = "__main__" in describer.modules or any(map(sources.is_users_own, describer.modules))
     # In another folder, the same name may be another module.
-    places = search_path if any(map(_is_users_own, describer.modules)) else ()
-    files = {
-        name: file_digest(Path(value))
-        for name, value in parameters.items()
-        if isinstance(value, str | os.PathLike) and os.path.isfile(value)  # noqa: PTH113
-    }
+    places, settings = (search_path, sources.settings()) if is_own else ((), {})
+    describer.dump(settings)
+    # A WekaClassifier inside it depends on Java, jars and Weka's packages too.
+    holds_weka = any(name.partition(".")[0] == "weka_bridge" for name in describer.modules)
+    paths = (value for value in parameters.values() if isinstance(value, str | os.PathLike))
+    if holds_weka or any(map(os.path.isdir, paths)):
+        return None, settings
+    # Code is followed as it is imported, and a script may change around its classes.
+    named = filter(os.path.isfile, sorted(describer.texts))
+    files = {text: file_digest(Path(text)) for text in named if not text.endswith(".py")}
     digest = hashlib.sha256(content.getbuffer()).hexdigest()
-    return cache.key(digest, files, places, sys.version, installed())
-
-
-def _is_users_own(module: str) -> bool:
-    file = getattr(sys.modules.get(module), "__file__", None)
-    return module == "__main__" or bool(file and not is_installed(file))
+    return cache.key(digest, files, places, sys.version, installed()), settings
 
 
 def installed() -> str:

@@ -1,24 +1,59 @@
 """The user's own modules that an estimator imports, which no version number stands for."""
 
 import hashlib
+import os
 import sys
 import sysconfig
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, SourceFileLoader
-from pathlib import Path
+from pathlib import Path, PurePath
 from types import CodeType, ModuleType
 
 from weka_bridge.storage.files import file_digest
 
-_STANDARD = (*map(sysconfig.get_path, ("stdlib", "platstdlib")), f"{sys.base_prefix}/DLLs")
+_FOLDERS = (*map(sysconfig.get_path, ("stdlib", "platstdlib")), Path(sys.base_prefix, "DLLs"))
+_STANDARD = tuple(f"{Path(folder)}{os.sep}" for folder in _FOLDERS)
+_OURS = ("weka_bridge", "weka_metrics", "weka_plugins", "__main__", "__mp_main__")
+Settings = dict[str, dict[str, object]]
+"""By module, its variables that hold plain values."""
+
 _imported: dict[str, str] = {}
+_settings: Settings = {}
 
 
 def is_installed(file: str) -> bool:
-    path = Path(file)
-    if {"site-packages", "dist-packages"} & {*path.parts}:
-        return True
-    return any(path.is_relative_to(folder) for folder in _STANDARD)
+    return "site-packages" in file or "dist-packages" in file or file.startswith(_STANDARD)
+
+
+def is_users_own(module: str) -> bool:
+    file = getattr(sys.modules.get(module), "__file__", None)
+    return isinstance(file, str) and not is_installed(file)
+
+
+def settings() -> Settings:
+    """Of the user's own modules here, which may have been set since they were imported."""
+    own = (name for name in sorted(sys.modules) if name.partition(".")[0] not in _OURS)
+    return {
+        module: {
+            n: v for n, v in vars(sys.modules[module]).items() if n[:2] != "__" and _is_plain(v)
+        }
+        for module in filter(is_users_own, own)
+    }
+
+
+def _is_plain(value: object, depth: int = 4) -> bool:
+    if type(value) is dict:
+        value = [*value.items()]
+    if type(value) is list or type(value) is tuple:
+        return depth > 0 and all(_is_plain(each, depth - 1) for each in value)
+    return type(value) in (bool, int, float, str, type(None)) or isinstance(value, PurePath)
+
+
+def adopt(given: Settings) -> None:
+    """Give the user's modules these values, now or when they are imported."""
+    _settings.update(given)
+    for module in given.keys() & sys.modules.keys():
+        vars(sys.modules[module]).update(given[module])
 
 
 def watch() -> None:
@@ -58,3 +93,7 @@ class _FromSource(SourceFileLoader):
         source = self.get_data(self.path)
         _imported[self.path] = hashlib.sha256(source).hexdigest()
         return compile(source, self.path, "exec", dont_inherit=True)
+
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        vars(module).update(_settings.get(module.__name__, {}))

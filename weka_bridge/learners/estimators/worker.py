@@ -34,7 +34,7 @@ class Estimators:
     def __init__(self, search_path: list[str], threads: int) -> None:
         sys.path[:] = search_path
         sources.watch()
-        self._threads = threads
+        self._threads, self._environment = threads, dict(os.environ)
 
     def hold(self, data: Dataset) -> Feeder:
         return Feeder(data)
@@ -44,8 +44,14 @@ class Estimators:
     ) -> Callable[[], object]:
         if not sources.are_current():
             raise Interrupted("A module of the user's has changed since this process imported it.")
-        payload, task = arguments
-        return partial(self._fit, held, task, *pickle.loads(payload))
+        payload, environment, task = arguments
+        if environment != self._environment:
+            os.environ.clear()
+            os.environ.update(environment)
+            self._environment = environment
+        *content, settings = pickle.loads(payload)
+        sources.adopt(settings)
+        return partial(self._fit, held, task, *content)
 
     def explain(self, error: BaseException) -> str:
         return f"{type(error).__name__}: {_first_line(error)}".rstrip(": ")
