@@ -57,7 +57,8 @@ def learners_for(
     # A filter may be in a package that is still to be installed.
     filters = Filters.checked(() if lacks_packages else pick(Filtering, options).filters, session)
     learners = (filters.before(learner, session) for _, learner in made)
-    return dict(zip(unique_names(names), learners, strict=True)), filters.notes
+    by_name = dict(zip(unique_names(names), learners, strict=True))
+    return by_name, filters.notes_for([*by_name])
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,15 +16,17 @@ from weka_bridge.resampling.splits import Split
 from weka_bridge.storage import cache
 from weka_bridge.storage.cache import Cached
 from weka_bridge.tasks import Answer, Task
+from weka_metrics.errors import InputError
 from weka_metrics.run import Model
+from weka_plugins.formats.elements import listing
 
 
 @dataclass(frozen=True)
 class Filters:
     lines: Sequence[str]
     """With full names, in their order."""
-    seeds: Sequence[int | None]
-    """Of each, if it was given one."""
+    seeds: Sequence[int]
+    """Of those that draw random numbers."""
     notes: Sequence[str]
 
     @classmethod
@@ -34,34 +35,46 @@ class Filters:
         for line in typed:
             (first, seed), *others = _candidates(line, session)
             lines.append(first)
-            seeds.append(seed)
+            seeds += [] if seed is None else [seed]
             if others:
                 notes.append(
                     f"'{line}' is taken for {_short(first)}. For the other, write "
                     f"{_short(others[0][0])}"
                 )
-        if lines:
-            notes.append(
-                f"Every classifier got its data through {', then '.join(map(_short, lines))}, "
-                "as fitted on each training set."
-            )
         return cls(lines, seeds, notes)
+
+    @property
+    def in_words(self) -> str:
+        return ", then ".join(map(_short, self.lines))
+
+    def notes_for(self, classifiers: Sequence[str]) -> list[str]:
+        if not self.lines:
+            return []
+        fed = f"The data for {listing(classifiers)} went through {self.in_words}"
+        return [*self.notes, f"{fed}, as fitted on each training set."]
 
     def before(self, learner: Learner, session: Session) -> Learner:
         if not self.lines:
             return learner
         if isinstance(learner, Scheme):
             return self._wrapping(learner, session)
-        return Filtered(self._wrapping(Scheme.checked("ZeroR", session), session), learner)
+        return Filtered(
+            self._wrapping(Scheme.checked("ZeroR", session), session), learner, self.in_words
+        )
 
     def _wrapping(self, inner: Scheme, session: Session) -> Scheme:
-        """A FilteredClassifier draws their seeds from its own, so that is made from theirs."""
+        """A FilteredClassifier draws the seeds of its filter and classifier from its own."""
         line, spec = self.lines[0], inner.spec
         if len(self.lines) > 1:
             each = (f"-F {quoted_word(one)}" for one in self.lines)
             line = f"weka.filters.MultiFilter {' '.join(each)}"
-        seeds = [each for each in (*self.seeds, spec.seed) if each is not None]
-        seed = ["-S", str(reduce(lambda a, b: (31 * a + b) % 2**31, seeds))] if seeds else []
+        if self.seeds and spec.seed is not None:
+            raise InputError(
+                f"The seed of {spec.label} would change the random choices of {self.in_words} "
+                "too, so that the classifiers would train on different rows. Leave that seed out."
+            )
+        own = 1 + sum(each - 1 for each in self.seeds)  # Weka's seeds are 1 by default.
+        seed = ["-S", str(own % 2**31 if spec.seed is None else spec.seed)]
         words = ["weka.classifiers.meta.FilteredClassifier", "-F", line, *seed]
         return Scheme.checked([*words, "-W", spec.scheme, "--", *spec.arguments], session)
 
@@ -86,6 +99,7 @@ class Filtered:
     wrapper: Scheme
     """A FilteredClassifier, of which only the filter is used."""
     inner: Learner
+    filters: str
     is_slow = takes_given_data = True
     has_costs = False
 
@@ -95,7 +109,7 @@ class Filtered:
 
     @property
     def model(self) -> Model:
-        return self.inner.model
+        return replace(self.inner.model, options=f"{self.inner.model.options} after {self.filters}")
 
     @property
     def versions(self) -> Mapping[str, object]:

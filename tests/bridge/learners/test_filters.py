@@ -70,3 +70,14 @@ def test_a_study_and_its_mistakes():
         wb.compare("iris", filters="Discretise")
     with pytest.raises(wb.InputError, match="packages install"):
         wb.compare("iris", filters="SMOTE")
+
+
+def test_a_classifiers_seed_may_not_change_the_rows_that_a_filter_draws():
+    with pytest.raises(wb.InputError, match="would train on different rows"):
+        wb.compare("iris", "RandomTree -S 5", filters="Resample")
+
+
+def test_a_filtered_estimator_is_not_merged_with_its_unfiltered_namesake():
+    knn = {"kNN": KNeighborsClassifier()}
+    with pytest.raises(wb.InputError, match=r"after unsupervised\.attribute\.Center"):
+        wb.merge(wb.compare("iris", knn, filters="Center"), wb.compare("credit-g", knn))

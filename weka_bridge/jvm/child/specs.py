@@ -50,7 +50,7 @@ def check(typed: str | Sequence[str], variables: Variables) -> Spec:
 
 
 def check_filter(line: str) -> list[tuple[str, int | None]]:
-    """For each filter of this name that takes these options: its full line, and its own seed."""
+    """For each filter of this name that takes these options: its full line, and any seed."""
     name, *arguments = _split(line) or [""]
     if not name:
         raise LearnerError("Name a filter, such as Normalize.")
@@ -61,7 +61,10 @@ def check_filter(line: str) -> list[tuple[str, int | None]]:
         except JException as error:
             refusal = error
         else:
-            fitting.append((_joined([full, *arguments]), _own_seed(made, full)))
+            is_random = isinstance(made, java("weka.core.Randomizable"))
+            fitting.append(
+                (_joined([full, *arguments]), int(made.getSeed()) if is_random else None)
+            )
     if refusal and not fitting:
         raise refusal
     return fitting
