@@ -56,3 +56,10 @@ def test_disagreements_are_what_mcnemar_counts_under_the_users_index():
     counts = rows.right.value_counts()
     assert (counts["NaiveBayes"], counts["ZeroR"]) == (pair["n_sf"], pair["n_fs"])
     assert rows.actual.tolist() == frame.loc[rows.index, "grade"].tolist()
+
+
+def test_a_borrowed_cost_matrix_is_told():
+    costs = [[0, 1], [5, 0]]
+    merged = wb.merge(wb.compare("credit-g", "J48", cost=costs), wb.compare("credit-g", "ZeroR"))
+    assert merged.scores().average_cost.tolist() == pytest.approx([1.027, 1.5])
+    assert any("ZeroR is scored with the cost matrix" in note for note in merged.notes)

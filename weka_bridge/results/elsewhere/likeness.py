@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from weka_bridge.results.elsewhere.submissions import Submission
+from weka_metrics.arrays import Floats
 from weka_metrics.predictions import Predictions
 from weka_metrics.run import Problem, same_rows
 
@@ -70,9 +71,15 @@ def with_shared_weights_and_costs(submissions: list[Submission]) -> list[Submiss
     cost = next((each for each in costs if each is not None), None)
     if weighted:
         submissions = [_with_weights(each, weighted) for each in submissions]
-    return [
-        replace(each, repeats=[replace(p, cost=cost) for p in each.repeats]) for each in submissions
-    ]
+    return [each if cost is None else _with_costs(each, cost) for each in submissions]
+
+
+def _with_costs(own: Submission, cost: Floats) -> Submission:
+    if own.repeats[0].cost is not None:
+        return own
+    note = f"{own.classifier} is scored with the cost matrix of the others."
+    repeats = [replace(p, cost=cost) for p in own.repeats]
+    return replace(own, repeats=repeats, notes=[*own.notes, note])
 
 
 def _with_weights(own: Submission, weighted: Submission) -> Submission:
