@@ -47,7 +47,7 @@ class Filters:
     def in_words(self) -> str:
         return ", then ".join(map(_short, self.lines))
 
-    def notes_for(self, classifiers: Sequence[str]) -> list[str]:
+    def notes_for(self, classifiers: list[str]) -> list[str]:
         if not self.lines:
             return []
         fed = f"The data for {listing(classifiers)} went through {self.in_words}"

@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import tempfile
@@ -78,13 +79,21 @@ class Worker:
     def kill(self) -> None:
         """End the worker on purpose: no request in flight is to blame."""
         self._killed = True
-        self._process.kill()
+        if self._process.poll() is None:  # Later, its number may be another's.
+            self._end()
         self._process.wait()
 
     def disown(self) -> None:
         """In a forked child: let go of the pipe, which would keep the worker from its end."""
         with open(os.devnull, "wb") as nowhere, contextlib.suppress(ValueError):  # noqa: PTH123
             os.dup2(nowhere.fileno(), self._requests.fileno())
+
+    def _end(self) -> None:
+        """With any processes that a learner started, which are in the worker's group."""
+        self._process.kill()
+        if hasattr(os, "killpg"):
+            with contextlib.suppress(OSError):
+                os.killpg(self._process.pid, signal.SIGKILL)
 
     def _send(self, message: object) -> None:
         # If the pipe is broken, the receiver learns why and tells every waiting request.
@@ -105,8 +114,9 @@ class Worker:
                 else:
                     self._pending.pop(number).set_result(reply)
         if late:
-            self._process.kill()
+            self._end()
         status, name = self._process.wait(), self._program.name
+        self._end()
         with self._log, self._replies, self._listing:
             self._log.seek(max(self._log.seek(0, 2) - 2000, 0))
             said = self._log.read().decode(errors="replace").strip()

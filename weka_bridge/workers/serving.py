@@ -3,6 +3,7 @@
 import gc
 import os
 import pickle
+import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -48,7 +49,10 @@ def serve(start: Callable[..., Service]) -> None:
             bind = partial(service.bind, operation, arguments, held[digest] if digest else None)
             pool.submit(_answer, replies, number, service, bind, timeout)
     finally:
-        os._exit(0)  # The parent is gone, and the threads would not end by themselves.
+        # The parent is gone. Threads, and processes that a learner started, would not end.
+        if hasattr(os, "killpg"):
+            os.killpg(os.getpid(), signal.SIGKILL)
+        os._exit(0)
 
 
 def _answer(

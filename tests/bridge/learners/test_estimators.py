@@ -2,9 +2,11 @@
 
 import subprocess
 import sys
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -22,6 +24,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+import processes
 import weka_bridge as wb
 
 WINE = load_wine(return_X_y=True)
@@ -228,3 +231,16 @@ def test_parallel_tasks_have_one_thread_each():
     assert (
         wb.compare(WINE, behaving(report), jobs=64, folds=2).failures[0].cause == "ValueError: {1}"
     )
+
+
+def test_a_timeout_ends_the_processes_that_an_estimator_started(tmp_path):
+    def start_one():
+        child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+        (tmp_path / f"{child.pid}.pid").touch()
+        child.wait()
+
+    assert wb.compare(WINE, behaving(start_one), timeout=2, holdout=True).failures
+    [started] = tmp_path.glob("*.pid")
+    with suppress(psutil.NoSuchProcess):
+        child = psutil.Process(int(started.stem))
+        processes.wait_until(lambda: processes.is_gone(child))

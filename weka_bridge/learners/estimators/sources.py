@@ -11,7 +11,7 @@ from types import CodeType, ModuleType
 
 from weka_bridge.storage.files import file_digest
 
-_FOLDERS = (*map(sysconfig.get_path, ("stdlib", "platstdlib")), Path(sys.base_prefix, "DLLs"))
+_FOLDERS = (*map(sysconfig.get_path, ("stdlib", "platstdlib")), f"{sys.base_prefix}/DLLs")
 _STANDARD = tuple(f"{Path(folder)}{os.sep}" for folder in _FOLDERS)
 _OURS = ("weka_bridge", "weka_metrics", "weka_plugins", "__main__", "__mp_main__")
 Settings = dict[str, dict[str, object]]
