@@ -244,3 +244,12 @@ def test_a_timeout_ends_the_processes_that_an_estimator_started(tmp_path):
     with suppress(psutil.NoSuchProcess):
         child = psutil.Process(int(started.stem))
         processes.wait_until(lambda: processes.is_gone(child))
+
+
+@pytest.mark.parametrize("form", [pd.DataFrame, lambda x: x.convert_dtypes()])
+def test_a_pipeline_does_not_learn_from_a_row_counter_that_is_left_out(form):
+    x = pd.DataFrame({"id": np.arange(120), "noise": np.random.default_rng(0).random(120)})
+    data, pipeline = (form(x), np.repeat([0, 1], 60)), make_pipeline(DecisionTreeClassifier())
+    assert wb.compare(data, pipeline, folds=3).scores().accuracy.item() < 0.65
+    assert wb.compare(data, pipeline, folds=3, keep="id").scores().accuracy.item() > 0.95
+    assert data[0].id.sum() > 0

@@ -70,15 +70,20 @@ class Feeder:
     def _untouched(self) -> Feed:
         if not self._given.parts:
             return Feed([self._frame])
-        table = self._given.parts[0]
+        table, notes = self._given.parts[0], []
         names = getattr(table, "columns", [f"x{n + 1}" for n in range(table.shape[1])])
-        kept = set(self._given.kept)
-        if extra := [str(name) for place, name in enumerate(names) if place not in kept]:
-            note = (
-                f"gets your data as it is, so also {quoted(extra)}, which other classifiers lack."
+        extra = sorted({*range(len(names))} - {*self._given.kept})
+        # A row counter can give the class away. Without its column, the others would shift.
+        counters = [place for place in extra if _is_numbers(table, place)]
+        if counters:
+            notes.append(
+                f"gets zeros in {quoted([str(names[n]) for n in counters])}, which is left out."
             )
-            return Feed(self._given.parts, notes=[note])
-        return Feed(self._given.parts)
+        if others := [str(names[place]) for place in extra if place not in counters]:
+            notes.append(
+                f"gets your data as it is, so also {quoted(others)}, which the others lack."
+            )
+        return Feed([_zeroed(part, counters) for part in self._given.parts], notes=notes)
 
     def _encoded(self, *, imputed: bool) -> Feed:
         nominal = np.array([each.kind == "nominal" for each in self.data.attributes])
@@ -144,6 +149,22 @@ def _prepares_its_data(estimator: Any) -> bool:
 
 def _takes_gaps(estimator: Any) -> bool:
     return hasattr(estimator, "__sklearn_tags__") and bool(get_tags(estimator).input_tags.allow_nan)
+
+
+def _is_numbers(table: Any, place: int) -> bool:
+    column = take_columns(table, [place])
+    return (
+        hasattr(column, "toarray")
+        or pd.DataFrame(column).infer_objects().dtypes.iloc[0].kind in "iuf"
+    )
+
+
+def _zeroed(table: Any, places: list[int]) -> Any:
+    if not places:
+        return table
+    copy = table.tolil() if hasattr(table, "tolil") else table.copy()
+    getattr(copy, "iloc", copy)[:, places] = 0
+    return copy.tocsr() if hasattr(copy, "tocsr") else copy
 
 
 def _holds_only_numbers(table: Any) -> bool:
