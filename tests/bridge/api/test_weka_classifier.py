@@ -172,3 +172,11 @@ def test_a_subclass_runs_its_own_code():
 
     result = wb.compare("iris", [Stubborn(), wb.WekaClassifier()], folds=2)
     assert result.scores().accuracy.round(1).tolist() == [0.3, 0.9]
+
+
+def test_true_is_one_and_false_is_zero():
+    y = np.arange(20) % 2
+    x = pd.DataFrame({"flag": y == 1})
+    forms = [x, x.astype(int), x.astype(float).to_numpy()]
+    assert {wb.WekaClassifier().fit(a, y).score(b, y) for a in forms[:2] for b in forms} == {1}
+    assert wb.compare((x, y), "J48", test=(forms[1], y)).scores().accuracy.item() == 1

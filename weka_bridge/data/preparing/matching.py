@@ -18,6 +18,8 @@ from weka_metrics.errors import InputError
 from weka_metrics.predictions import UNKNOWN
 from weka_plugins.formats.elements import quoted
 
+_BOOLEANS = ("False", "True")
+
 
 @dataclass(frozen=True, eq=False)
 class Matched:
@@ -62,6 +64,7 @@ def match(schema: Schema, test: RawData, *, with_classes: bool = True) -> Matche
 
 
 def _typed(typer: Typer, schema: Schema, raw: Column, attribute: Attribute) -> Column:
+    raw = _booleans_alike(raw, attribute)
     column = typer.like(raw, attribute, lenient=schema.forced.get(attribute.name) == "numeric")
     if attribute.kind not in ("nominal", "string"):
         return replace(column, attribute=attribute)
@@ -72,6 +75,22 @@ def _typed(typer: Typer, schema: Schema, raw: Column, attribute: Attribute) -> C
             "saw. It is read as missing."
         )
     return replace(column, cells=cells, attribute=replace(attribute, labels=values))
+
+
+def _booleans_alike(raw: Column, attribute: Attribute) -> Column:
+    """pandas and NumPy turn booleans into 0 and 1 at the least occasion, and back."""
+    is_numbers = raw.attribute is not None and raw.attribute.kind == "numeric"
+    if is_numbers and attribute.kind == "nominal" and {*attribute.labels} <= {*_BOOLEANS}:
+        known = ~np.isnan(raw.cells)
+        if np.isin(raw.cells[known], (0, 1)).all():
+            return Column(
+                raw.name, raw.cells.astype(float), Attribute(raw.name, "nominal", _BOOLEANS)
+            )
+    if attribute.kind == "numeric" and raw.attribute is None:
+        false, true = (raw.cells == label for label in _BOOLEANS)
+        if (false | true).all():
+            return Column(raw.name, true.astype(float), attribute)
+    return raw
 
 
 def _counterparts(schema: Schema, test: RawData, notes: list[str]) -> dict[str, Column]:
