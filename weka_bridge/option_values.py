@@ -24,6 +24,8 @@ def paths(value: Any) -> tuple[str, ...]:
 
 
 def column(value: Any) -> str | int:
+    if hasattr(value, "__len__") and not isinstance(value, str):
+        raise ValueError("the name or the number of a column in the data")
     return int(value) if isinstance(value, Integral) else text(value)
 
 

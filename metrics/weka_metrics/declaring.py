@@ -82,7 +82,9 @@ def pick(group: type[T], given: Mapping[str, Any]) -> T:
             try:
                 values[each.name] = declaration.read(value)
             except ValueError as error:
-                raise InputError(f"{as_typed(each.name)} must be {error}, not {value!r}.") from None
+                raise InputError(
+                    f"{as_typed(each.name)} must be {error}, not {value!r:.80}."
+                ) from None
     return group(**values)
 
 

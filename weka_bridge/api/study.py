@@ -124,9 +124,7 @@ def _open(
         content, folder = study, Path()
     else:
         content, folder = read_study(Path(study).expanduser()), Path(study).expanduser().parent
-    check_names(
-        content, ["datasets", "classifiers", "filters", "packages", *_SECTIONS], " in the study"
-    )
+    _table(content, ["datasets", "classifiers", "filters", "packages", *_SECTIONS], "the study")
     own: Json = {"filters": content.get("filters")}
     for section, kind in _SECTIONS.items():
         own |= _table(content.get(section, {}), names_of(kind), f"[{section}]")
@@ -196,7 +194,7 @@ def _table(given: Any, known: Sequence[str], where: str, needs: str | None = Non
         if astray := {*given} & {*names_of(kind)} - {*known}:
             own = where == "[[datasets]]" and kind is Protocol
             place = "protocol = { ... }" if own else f"[{section}]"
-            raise InputError(f"'{min(astray)}' belongs in {place}, and not in {where}.")
+            raise InputError(f"'{min(astray)}' belongs in {place}, and not directly in {where}.")
     check_names(given, known, f" in {where}")
     if needs and needs not in given:
         raise InputError(f"An entry of {where} lacks its '{needs}'.")

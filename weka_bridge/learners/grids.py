@@ -51,7 +51,9 @@ def _flags(options: Mapping[str, Any]) -> list[str]:
         if value is True:
             flags.append(f"-{key.lstrip('-')}")
         elif value is not False:
-            flags.append(f"-{key.lstrip('-')} {quoted_word(str(value))}")
+            # NumPy's grids are of floats, and Weka reads no 3.0 where it wants a whole number.
+            word = str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+            flags.append(f"-{key.lstrip('-')} {quoted_word(word)}")
     return flags
 
 

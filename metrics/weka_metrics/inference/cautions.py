@@ -94,9 +94,10 @@ def _on_grids(run: Run) -> Iterator[str]:
     for (scheme, *_), names in grids.items():
         # Two settings by themselves are a plain comparison, and nothing is picked.
         if len(names) > 1 and len(run.classifiers) > 2:
+            picker = f"CVParameterSelection, or in {as_typed(classifiers=_PICKING)}"
             yield (
                 f"{len(names)} settings of {scheme.rpartition('.')[2]} were tried. The best of "
                 "them is picked on the rows that judge it, so its score is too good. To pick "
-                "inside each training fold, nest them in CVParameterSelection, or in "
-                f"{as_typed(classifiers=_PICKING)}"
+                "inside each training fold, nest them in "
+                + (picker if scheme.startswith("weka.") else "GridSearchCV.")
             )

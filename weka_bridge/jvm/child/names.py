@@ -43,6 +43,8 @@ def candidates(kind: str, name: str) -> list[str]:
     elsewhere = "`weka-bridge classifiers` lists them all."
     if kind == "filter":
         elsewhere = "If it is in a package, install that with `weka-bridge packages install`."
+    if "(" in name or name.startswith("sklearn."):
+        raise LearnerError("If it is a Python estimator, start it with python:")
     hint = suggestion(name.rpartition(".")[2], short_names, otherwise=elsewhere)
     raise LearnerError(f"Weka has no {kind} {name}. {hint}")
 
