@@ -1,5 +1,6 @@
 """The child process that fits estimators, one task at a time."""
 
+import copy
 import math
 import os
 import pickle
@@ -21,7 +22,7 @@ from sklearn.utils.validation import has_fit_parameter
 
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.learners.estimators import sources
-from weka_bridge.learners.estimators.feeding import Feeder
+from weka_bridge.learners.estimators.feeding import Feeder, last_step
 from weka_bridge.tasks import Answer, Interrupted, LearnerError, Task
 from weka_bridge.workers.serving import serve
 from weka_metrics.arrays import Floats, Ints
@@ -87,6 +88,7 @@ def _answer(estimator: Any, feeder: Feeder, task: Task, warned: list[Any]) -> An
     trained = time.process_time()
     if feed.encoder:
         x_test = feed.encoder.transform(x_test)
+    _find_neighbours_once(last_step(estimator))
     predicted, probabilities = _predictions(estimator, x_test, labels, np.unique(y))
     if probabilities is None:
         notes.append("has no predict_proba, so the metrics that need probabilities are undefined.")
@@ -120,6 +122,19 @@ def _predictions(
     probabilities = np.zeros((rows, len(labels)))
     probabilities[:, columns] = given
     return predicted, probabilities
+
+
+def _find_neighbours_once(step: Any) -> None:
+    """Both ways of predicting start with the same search, which is nearly all the work of kNN."""
+    if type(step).__module__.startswith("sklearn.neighbors") and hasattr(step, "kneighbors"):
+        search, found = step.kneighbors, {}
+
+        def once(*given: Any, **options: Any) -> Any:
+            if (key := joblib.hash((given, options))) not in found:
+                found[key] = search(*given, **options)
+            return copy.deepcopy(found[key])
+
+        step.kneighbors = once
 
 
 def _indices(answers: Any, labels: list[Any]) -> Ints:
