@@ -253,3 +253,23 @@ def test_package_by_name_through_wekas_manager(jar, empty_cache, cli, monkeypatc
         assert f"{server.url}/always.zip" in server.asked  # Only a proxy is asked for a whole URL.
         assert (refused.status, "s3cret" in refused.err) == (2, False)
     assert answers(wb.compare("iris", "Always")) == {"Iris-setosa"}
+
+
+@pytest.mark.parametrize(
+    ("options", "package"),
+    [
+        ({"classifiers": "LibSVM -K 0"}, "LibSVM"),
+        ({"classifiers": "weka.classifiers.trees.SimpleCart"}, "simpleCART"),
+        ({"classifiers": "Bagging -W NBTree"}, "naiveBayesTree"),
+        (
+            {"classifiers": 'Vote -B "weka.classifiers.trees.ADTree -B 5"'},
+            "alternatingDecisionTrees",
+        ),
+        ({"classifiers": "FilteredClassifier -F weka.filters.supervised.instance.SMOTE"}, "SMOTE"),
+        ({"filters": "AttributeSelection -S GeneticSearch"}, "attributeSelectionSearchMethods"),
+        ({"filters": "SMOTE"}, "SMOTE"),
+    ],
+)
+def test_a_name_in_a_package_gets_the_command_that_installs_it(options, package):
+    with pytest.raises(wb.InputError, match=f"weka-bridge packages install {package}$"):
+        wb.compare("iris", **options)

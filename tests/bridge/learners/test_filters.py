@@ -69,7 +69,7 @@ def test_a_study_and_its_mistakes():
     with pytest.raises(wb.InputError, match="Did you mean Discretize"):
         wb.compare("iris", filters="Discretise")
     with pytest.raises(wb.InputError, match="packages install"):
-        wb.compare("iris", filters="SMOTE")
+        wb.compare("iris", filters="Xyzzy")
 
 
 def test_a_classifiers_seed_may_not_change_the_rows_that_a_filter_draws():

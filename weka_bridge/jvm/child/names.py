@@ -1,6 +1,8 @@
 """Which of Weka's classes a short name stands for."""
 
+import tomllib
 from contextlib import suppress
+from pathlib import Path
 
 from jpype import JException
 
@@ -39,6 +41,8 @@ def candidates(kind: str, name: str) -> list[str]:
     """As `matching`, but there is at least one."""
     if found := matching(kind, name):
         return found
+    if advice := package_advice(name):
+        raise LearnerError(advice)
     short_names = (full.rpartition(".")[2] for full in all_of(kind))
     elsewhere = "`weka-bridge classifiers` lists them all."
     if kind == "filter":
@@ -47,6 +51,19 @@ def candidates(kind: str, name: str) -> list[str]:
         raise LearnerError("If it is a Python estimator, start it with python:")
     hint = suggestion(name.rpartition(".")[2], short_names, otherwise=elsewhere)
     raise LearnerError(f"Weka has no {kind} {name}. {hint}")
+
+
+def package_advice(name: str) -> str | None:
+    """How to get a class that Weka lacks, if it is known to be in a package."""
+    packages = tomllib.loads(Path(__file__).with_name("in_packages.toml").read_text("utf-8"))
+    for package, classes in packages.items():
+        for each in classes:
+            if each.casefold() == name.rpartition(".")[2].casefold():
+                return (
+                    f"{each} is in a package. Install it with: weka-bridge packages install "
+                    f"{package}"
+                )
+    return None
 
 
 def full_name(name: str) -> str:

@@ -164,6 +164,10 @@ def explain(error: Any) -> str:
         error.getClass().getSimpleName(),
         " ".join(str(error.getMessage() or "").split()),
     )
+    lacks_class = kind == "ClassNotFoundException" or "permissible class called: " in message
+    named = message.rpartition("called: ")[2].partition(" ")[0]
+    if lacks_class and (advice := names.package_advice(named)):
+        return advice
     plain = ("Exception", "IOException", "WekaException", "UnsupportedAttributeTypeException")
     return message if message and kind in plain else f"{kind}: {message}".rstrip(": ")
 
