@@ -76,6 +76,7 @@ class _Maker:
         if is_ours and not (given.jars or given.heap):
             given = given.weka_spec  # This WekaClassifier needs no Python process around it.
         if isinstance(given, str) and given.strip().startswith(python_specs.PREFIX):
+            require_scikit_learn("A Python estimator")
             spec = PythonSpec.parse(given.strip())
             with _importing_from(self.session.folder):
                 return spec.label, self._estimator(spec.build())[1]
