@@ -22,7 +22,7 @@ from weka_bridge.storage.files import file_digest
 
 
 class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
-    """Pickles without what differs from one session to the next, and notes whose code it meets."""
+    """Pickles without what differs from one process to the next, and notes whose code it meets."""
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
