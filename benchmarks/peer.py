@@ -1,12 +1,10 @@
 """What a competent user of python-weka-wrapper3 writes.
 
-peer.py script|experimenter REPEATS NAMES FILE...
-The script prints the accuracy and the RMSE of each data set and classifier.
+It prints the accuracy and the RMSE of each data set and classifier.
 """
 
+import argparse
 import logging
-import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -31,18 +29,44 @@ def script(files: list[str], names: list[str], repeats: int) -> None:
             print(*np.mean(scores, axis=0))
 
 
-def experimenter(files: list[str], names: list[str], repeats: int) -> None:
+def set_up(files: list[str], names: list[str], repeats: int, folder: Path) -> None:
+    """Save the same work for the Experimenter."""
     from weka.experiments import SimpleCrossValidationExperiment
 
-    with tempfile.TemporaryDirectory() as folder:
-        classifiers, result = [Classifier(name) for name in names], str(Path(folder, "out.arff"))
-        study = SimpleCrossValidationExperiment(files, classifiers, runs=repeats, result=result)
-        study.setup()
-        study.run()
+    classifiers, result = [Classifier(name) for name in names], str(folder / "results.arff")
+    study = SimpleCrossValidationExperiment(files, classifiers, runs=repeats, result=result)
+    study.setup()
+    study.save(str(folder / "setup.exp"), study.experiment())
+
+
+def read(files: list[str], names: list[str], repeats: int, folder: Path) -> None:
+    """The Experimenter's scores, pooled over the folds of each repeat."""
+    results = load_any_file(str(folder / "results.arff"))
+    size, right, rmse = (
+        results.values(results.attribute_by_name(name).index).reshape(
+            len(names), len(files), repeats, 10
+        )
+        for name in ("Number_of_testing_instances", "Number_correct", "Root_mean_squared_error")
+    )
+    pooled = np.stack([right.sum(3), (rmse**2 * size).sum(3)]) / size.sum(3)
+    for accuracy, error in zip(pooled[0].mean(2).T.flat, np.sqrt(pooled[1]).mean(2).T.flat, strict=True):
+        print(accuracy, error)
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("repeats", type=int)
+    parser.add_argument("names")
+    parser.add_argument("files", nargs="+")
+    parser.add_argument("--set-up", type=Path, metavar="FOLDER")
+    parser.add_argument("--read", type=Path, metavar="FOLDER")
+    given = parser.parse_args()
+    work = given.files, given.names.split(","), given.repeats
     jvm.start(logging_level=logging.ERROR)
-    mode, repeats, names, *files = sys.argv[1:]
-    {"script": script, "experimenter": experimenter}[mode](files, names.split(","), int(repeats))
+    if given.set_up:
+        set_up(*work, given.set_up)
+    elif given.read:
+        read(*work, given.read)
+    else:
+        script(*work)
     jvm.stop()

@@ -1,107 +1,69 @@
 """Each interface against its peer."""
 
-import csv
 import itertools
-import os
 import statistics
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
-from timing import ARFF, OURS, Command, side_by_side, stopwatch, timed, watched
+import work
+from scaling import table
+from timing import OURS, side_by_side, stopwatch, timed, watched
 
 import weka_bridge as wb
-from weka_bridge.jvm.setup import Setup
 from weka_bridge.storage import cache
 from weka_metrics.inference.significance import McNemar
 from weka_metrics.predictions import Predictions
 from weka_metrics.scores.confusion import Confusion
 
-FIVE = ["trees.J48", "bayes.NaiveBayes", "lazy.IBk", "rules.JRip", "lazy.KStar"]
-TWELVE = [
-    *("arrhythmia", "cylinder-bands", "zoo", "ecoli", "car", "tic-tac-toe", "diabetes", "glass"),
-    *("ionosphere", "iris", "segment-challenge", "credit-g"),
-]
-
-
-class Work:
-    """Classifiers on data sets, as a command for each tool."""
-
-    def __init__(self, datasets: list[str], classifiers: list[str], repeats: int = 1) -> None:
-        self.files = [ARFF / f"{name}.arff" for name in datasets]
-        self.names, self.repeats = [f"weka.classifiers.{name}" for name in classifiers], repeats
-        specs = [word for name in classifiers for word in ("-W", name)]
-        self.ours = [*OURS, "compare", *self.files, *specs, "--repeats", repeats]
-
-    def peer(self, mode: str = "script") -> Command:
-        script = Path(__file__).with_name("peer.py")
-        return [sys.executable, script, mode, self.repeats, ",".join(self.names), *self.files]
-
-    def race(self, title: str, rounds: int) -> float:
-        """Time both, check that they agree, and return the peer's median."""
-        mine, theirs = [], []
-
-        def lap(laps: list, command: Command) -> float:
-            laps.append(timed(command))
-            return laps[-1].seconds
-
-        side_by_side(title, lambda: lap(mine, self.ours), lambda: lap(theirs, self.peer()), rounds)
-        table = csv.DictReader(timed([*self.ours, "--format", "csv"]).output.splitlines())
-        ours = [[float(row["accuracy"]), float(row["rmse"])] for row in table]
-        np.testing.assert_allclose(ours, np.loadtxt(theirs[0].output.splitlines()), rtol=1e-12)
-        busy, peers = (
-            statistics.median(t.cpu_seconds / t.seconds for t in ts) for ts in (mine, theirs)
-        )
-        print(f"  same answers; cores busy: ours {busy:.2f}, peer {peers:.2f}")
-        return statistics.median(each.seconds for each in theirs)
-
-    def wekas_own(self) -> None:
-        setup = Setup.find(Path())
-        java = [setup.executable, "-cp", os.pathsep.join(setup.classpath)]
-        runs = itertools.product(self.names, self.files, range(1, self.repeats + 1))
-        commands = [
-            [*java, name, "-t", file, "-s", seed, "-p", 0, "-v", "-o"] for name, file, seed in runs
-        ]
-        print(f"  Weka's command line, once: {sum(timed(each).seconds for each in commands):.1f} s")
-        print(f"  Weka's Experimenter, once: {timed(self.peer('experimenter')).seconds:.1f} s")
-
 
 def sweep(rounds: int) -> None:
-    work = Work(TWELVE, FIVE)
-    peer = work.race("5 classifiers × 12 sets", rounds)
-    cached = statistics.median(timed(work.ours, cached=True).seconds for _ in range(3 * rounds))
-    print(f"  cached: {cached:.3f} s, {peer / cached:.1f}×")
+    peer = work.SWEEP.against_the_wrapper(rounds)
+    laps = [timed(work.SWEEP.ours, cached=True).seconds for _ in range(3 * rounds)]
+    print(f"  cached: {statistics.median(laps):.3f} s, {peer / statistics.median(laps):.1f}×")
 
 
-def memory(_: int) -> None:
-    work = Work(TWELVE, FIVE)
-    ours, peer = watched(work.ours)[1], watched(work.peer())[1]
-    print(
-        f"Peak memory on the sweep: ours {ours:.0f} MB, peer {peer:.0f} MB, {ours / peer:.2f} of it"
-    )
-
-
-REPEATED = (["nursery", "car", "tic-tac-toe", "credit-g"], FIVE[:2], 10)
+def experimenter(rounds: int) -> None:
+    work.TEN_BY_TEN.against_the_experimenter(rounds)
 
 
 def repeated(rounds: int) -> None:
-    Work(*REPEATED).race("2 classifiers × 4 sets × 10×10 folds", rounds)
+    work.THIRTY.against_the_wrapper(rounds)
 
 
-def weka(_: int) -> None:
-    for title, work in (("The sweep", Work(TWELVE, FIVE)), ("10×10 folds", Work(*REPEATED))):
-        print(f"{title} in stock Weka:")
-        work.wekas_own()
+def heavy(rounds: int) -> None:
+    work.HEAVY.against_the_wrapper(rounds)
 
 
-def iris(rounds: int) -> None:
-    work = Work(["iris"], FIVE)
-    work.ours = [*OURS, "compare", "iris"]
-    work.race("compare iris", 3 * rounds)
-    for run in ("first", "second"):
-        if run == "first":
-            cache.clear("java")
-        print(f"  the {run} run ever: {timed(work.ours).seconds:.3f} s")
+def zeror(rounds: int) -> None:
+    work.ZERO_R.against_the_wrapper(rounds)
+
+
+def csv(rounds: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        file = table(Path(folder), 150_000)
+        title = "NaiveBayes on a CSV of 150,000 × 20"
+        work.Work(title, [file], ["bayes.NaiveBayes"]).against_the_wrapper(rounds)
+
+
+def small(rounds: int) -> None:
+    for each in (work.IRIS, work.GLASS):
+        each.against_the_wrapper(3 * rounds)
+
+
+def first_runs(rounds: int) -> None:
+    def after_an_install() -> list[float]:
+        cache.clear("java")
+        return [timed(work.IRIS.ours).seconds for _ in range(4)]
+
+    laps = np.median([after_an_install() for _ in range(rounds)], axis=0)
+    print(f"{work.IRIS.title}, the first four runs after an install: {laps.round(2)} s")
+
+
+def memory(_: int) -> None:
+    ours, peer = watched(work.SWEEP.ours)[1], watched(work.SWEEP.peer())[1]
+    print(f"Peak memory on the sweep: ours {ours:.0f} MB, peer {peer:.0f} MB")
 
 
 def live(rounds: int) -> None:
@@ -170,12 +132,12 @@ def start(rounds: int) -> None:
 def dask(rounds: int) -> None:
     from distributed import LocalCluster
 
-    work, outputs = Work(TWELVE, FIVE), set()
+    outputs = set()
 
     def with_workers(count: int) -> float:
         layout = {"n_workers": count, "threads_per_worker": 1, "host": "127.0.0.1"}
         with LocalCluster(**layout, dashboard_address="127.0.0.1:0") as cluster:
-            timing = timed([*work.ours, "--scheduler", cluster.scheduler_address])
+            timing = timed([*work.SWEEP.ours, "--scheduler", cluster.scheduler_address])
         outputs.add(timing.output)
         return timing.seconds
 

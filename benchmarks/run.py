@@ -15,8 +15,9 @@ from timing import OURS, timed
 BENCHMARKS = {
     each.__name__: each
     for each in (
-        *(peers.sweep, peers.repeated, peers.iris, peers.live, peers.metrics, peers.start),
-        *(peers.dask, peers.memory, peers.weka, scaling),
+        *(peers.sweep, peers.experimenter, peers.repeated, peers.heavy, peers.zeror, peers.csv),
+        *(peers.small, peers.first_runs, peers.live, peers.metrics, peers.start),
+        *(peers.dask, peers.memory, scaling),
         *(estimators.estimators, estimators.plugin),
     )
 }
