@@ -49,7 +49,9 @@ def read(files: list[str], names: list[str], repeats: int, folder: Path) -> None
         for name in ("Number_of_testing_instances", "Number_correct", "Root_mean_squared_error")
     )
     pooled = np.stack([right.sum(3), (rmse**2 * size).sum(3)]) / size.sum(3)
-    for accuracy, error in zip(pooled[0].mean(2).T.flat, np.sqrt(pooled[1]).mean(2).T.flat, strict=True):
+    for accuracy, error in zip(
+        pooled[0].mean(2).T.flat, np.sqrt(pooled[1]).mean(2).T.flat, strict=True
+    ):
         print(accuracy, error)
 
 

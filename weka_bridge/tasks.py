@@ -1,8 +1,10 @@
 """What a learner is asked to do, what it answers, and how that can go wrong."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
+
+import numpy as np
 
 from weka_bridge.resampling.splits import Split
 from weka_metrics.arrays import Floats, Ints
@@ -14,31 +16,37 @@ EITHER: tuple[Target, ...] = ("labels", "numbers")
 
 
 @dataclass(frozen=True)
-class Task:
-    """Train on one split and predict its test rows."""
+class Batch:
+    """One task for each split: train on it, from scratch, and predict its test rows."""
 
-    split: Split
+    splits: Sequence[Split]
     describe: bool = False
-    """Return the model's text."""
+    """Return the text of the first model."""
     export: bool = False
-    """Return the model, as the learner saves it."""
+    """Return the first model, as the learner saves it."""
     model: bytes | None = None
     """A saved model to apply, in place of training."""
     timeout: float | None = None
+    """For each task."""
     alone: bool = False
-    """Let no other task share its process meanwhile, so that a crash can only be its own."""
+    """Let no other batch share its process meanwhile, so that a crash can only be its own."""
+
+    def part(self, places: range) -> "Batch":
+        splits = self.splits[places.start : places.stop]
+        return replace(self, splits=splits, describe=self.describe and places.start == 0)
 
 
 @dataclass(frozen=True)
 class Answer:
-    """Its rows are in the order of the split's test rows. Seconds are CPU time."""
+    """Its rows are in the order of the splits and their test rows. Seconds are sums of CPU time."""
 
     probabilities: Floats | None
     """By row and class. For a numeric target, as in Weka, one column holds the numbers."""
     train_seconds: float
     test_seconds: float
-    text: str = ""
-    sizes: Mapping[str, float] = field(default_factory=dict)
+    text: str | None = None
+    sizes: Sequence[tuple[str, float]] = ()
+    """Each measure of each model."""
     model: bytes | None = None
     cached: bool = False
     predicted: Ints | None = None
@@ -47,6 +55,26 @@ class Answer:
     """Each goes on from the classifier's name."""
     sources: Mapping[str, str] = field(default_factory=dict)
     """The digest of each file that turned out to matter, beyond the learner's identity."""
+
+    @classmethod
+    def joined(cls, parts: Sequence["Answer"]) -> "Answer":
+        """The answer for the splits of all. It has probabilities if every part has them."""
+        if len(parts) == 1:
+            return parts[0]
+        given = [each.probabilities for each in parts if each.probabilities is not None]
+        chosen = [each.predicted for each in parts if each.predicted is not None]
+        return cls(
+            np.concatenate(given) if len(given) == len(parts) else None,
+            sum(each.train_seconds for each in parts),
+            sum(each.test_seconds for each in parts),
+            parts[0].text,
+            [size for each in parts for size in each.sizes],
+            parts[0].model,
+            any(each.cached for each in parts),
+            np.concatenate(chosen) if chosen else None,
+            [*dict.fromkeys(note for each in parts for note in each.notes)],
+            {path: digest for each in parts for path, digest in each.sources.items()},
+        )
 
 
 class LearnerError(WekaBridgeError):

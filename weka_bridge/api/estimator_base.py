@@ -23,7 +23,7 @@ from weka_bridge.learners.schemes import Scheme
 from weka_bridge.options import Execution, Pathish, Preparation
 from weka_bridge.resampling.splits import Split
 from weka_bridge.storage import outputs
-from weka_bridge.tasks import Task
+from weka_bridge.tasks import Batch
 from weka_metrics.arrays import Floats
 from weka_metrics.declaring import pick
 from weka_metrics.errors import InputError
@@ -201,7 +201,9 @@ class WekaEstimator(BaseEstimator):  # type: ignore[misc]
         raw = estimator_data.new_rows(table, None if by_name else names)
         rows = match(replace(self._schema, has_names=True), raw, with_classes=False).data
         everything, session = np.arange(len(rows)), self._session()
-        task = Task(Split.of(everything[:0], everything), model=self.model_)
-        answer = answer_here(Scheme.checked(self.weka_spec, session), rows, task, session.execution)
+        batch = Batch([Split.of(everything[:0], everything)], model=self.model_)
+        answer = answer_here(
+            Scheme.checked(self.weka_spec, session), rows, batch, session.execution
+        )
         assert answer.probabilities is not None
         return answer.probabilities

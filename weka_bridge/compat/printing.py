@@ -15,7 +15,7 @@ from weka_bridge.jvm.session import Session
 from weka_bridge.learners.schemes import Scheme
 from weka_bridge.resampling.splits import Split
 from weka_bridge.resampling.trials import Trial
-from weka_bridge.tasks import Task
+from weka_bridge.tasks import Batch
 from weka_metrics.run import Evaluation
 from weka_metrics.scores.statistics import Scores
 from weka_plugins.formats.escaping import for_arff
@@ -83,8 +83,8 @@ def split_models(part: str, learner: Scheme, trial: Trial, session: Session) -> 
     """The model of each training set. They are trained again, since a run keeps only the first."""
     text = ""
     for number, split in enumerate(next(trial.resampling.repeats()), 1):
-        task = Task(Split.of(split.train, split.test[:0], split.shuffle_seed), describe=True)
-        model = answer_here(learner, trial.data, task, session.execution).text
+        batch = Batch([Split.of(split.train, split.test[:0], split.shuffle_seed)], describe=True)
+        model = answer_here(learner, trial.data, batch, session.execution).text or ""
         if part == FOLDS:
             text += "\n" + model_section(model, f"training fold {number}").removesuffix("\n")
         else:

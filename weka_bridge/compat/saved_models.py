@@ -23,7 +23,7 @@ from weka_bridge.resampling.protocols import fixed
 from weka_bridge.resampling.splits import Split
 from weka_bridge.resampling.trials import Trial
 from weka_bridge.storage.files import write
-from weka_bridge.tasks import Task
+from weka_bridge.tasks import Batch
 from weka_metrics.errors import InputError
 from weka_metrics.run import Evaluation, Model, Problem
 from weka_metrics.scores.analysis import only_for_labels
@@ -41,8 +41,8 @@ class Saved:
 def trained(learner: Scheme, data: Dataset, session: Session) -> bytes:
     """The model of all the rows, with its header."""
     rows = np.arange(len(data))
-    task = Task(Split.of(rows, rows[:0]), export=True)
-    return answer_here(learner, data, task, session.execution).model or b""
+    batch = Batch([Split.of(rows, rows[:0])], export=True)
+    return answer_here(learner, data, batch, session.execution).model or b""
 
 
 def write_model(path: Path, model: bytes) -> None:
@@ -106,11 +106,11 @@ def apply(
         notes=joined.notes,
     )
     announce(trial)
-    task = Task(split, describe=True, model=saved.model)
-    answer = answer_here(learner, joined.data, task, session.execution)
+    batch = Batch([split], describe=True, model=saved.model)
+    answer = answer_here(learner, joined.data, batch, session.execution)
     without_priors = replace(
-        predictions(trial, [(split, answer)]), train_totals=None, train_means=None
+        predictions(trial, [split], answer), train_totals=None, train_means=None
     )
     return trial, Evaluation(
-        name, [without_priors], Model(text=answer.text, test_seconds=answer.test_seconds)
+        name, [without_priors], Model(text=answer.text or "", test_seconds=answer.test_seconds)
     )

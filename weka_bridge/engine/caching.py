@@ -1,29 +1,54 @@
-"""Answers in the cache."""
+"""Answers in the cache. An entry holds one batch, and is named by the place of its first split."""
 
+import hashlib
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from weka_bridge.storage.cache import Cache, Cached
 from weka_bridge.storage.files import file_digest
-from weka_bridge.tasks import Answer
+from weka_bridge.tasks import Answer, Batch
 
 _FACTS = ("train_seconds", "test_seconds", "text", "sizes", "notes", "sources")
 
 
-def keep(cache: Cache, key: str, answer: Answer) -> None:
+def keep(cache: Cache, key: str, places: range, answer: Answer) -> None:
     facts = {name: getattr(answer, name) for name in _FACTS}
+    facts |= {"tasks": len(places), "has_classes": answer.predicted is not None}
     parts = [each for each in (answer.predicted, answer.probabilities) if each is not None]
     numbers = np.column_stack(parts).astype(np.float64, copy=False)
-    cache.put(key, Cached(facts | {"has_classes": answer.predicted is not None}, numbers))
+    cache.put(_name(key, places.start), Cached(facts, numbers))
 
 
-def kept(cache: Cache, key: str | None) -> Answer | None:
-    """The answer, if there is one and none of its sources has changed."""
-    if not key or not (cached := cache.get(key)):
+def kept(cache: Cache, key: str | None, whole: Batch) -> Iterator[tuple[range, Answer | None]]:
+    """The places of all the splits in stretches, each with its answer or with none."""
+    gap, place, size = 0, 0, len(whole.splits)
+    while key and cache.enabled and place < size:
+        found = _entry(cache, _name(key, place))
+        if not found or (place == 0 and whole.describe and found[1].text is None):
+            place += 1
+            continue
+        if gap < place:
+            yield range(gap, place), None
+        tasks, answer = found
+        yield range(place, place + tasks), answer
+        gap = place = place + tasks
+    if gap < size:
+        yield range(gap, size), None
+
+
+def _name(key: str, place: int) -> str:
+    return hashlib.sha256(f"{key} {place}".encode()).hexdigest()
+
+
+def _entry(cache: Cache, name: str) -> tuple[int, Answer] | None:
+    """The number of tasks and their answer, unless one of its sources has changed."""
+    if not (cached := cache.get(name)):
         return None
     facts, probabilities, predicted = dict(cached.facts), cached.numbers, None
-    if facts.pop("has_classes", False):
+    tasks = facts.pop("tasks")
+    if facts.pop("has_classes"):
         predicted, probabilities = probabilities[:, 0].astype(np.int32), probabilities[:, 1:]
     answer = Answer(
         probabilities if probabilities.shape[1] else None, **facts, cached=True, predicted=predicted
@@ -31,4 +56,4 @@ def kept(cache: Cache, key: str | None) -> Answer | None:
     for path, digest in answer.sources.items():
         if not Path(path).is_file() or file_digest(Path(path)) != digest:
             return None
-    return answer
+    return tasks, answer

@@ -1,4 +1,4 @@
-"""Tasks on a Dask cluster. No file system is shared."""
+"""Batches on a Dask cluster. No file system is shared."""
 
 import uuid
 import weakref
@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from weka_bridge.data.dataset import Dataset
-from weka_bridge.engine.executor import Lost
+from weka_bridge.engine.executor import Lost, Timed, timed
 from weka_bridge.learners.learner import Learner
-from weka_bridge.tasks import Answer, Task
+from weka_bridge.tasks import Batch
 from weka_metrics.errors import InputError, WekaBridgeError
 from weka_metrics.spelling import as_typed
 
@@ -21,6 +21,8 @@ _WORKER_SECONDS = 3600
 
 class Cluster:
     """An `Executor` whose tasks run wherever the scheduler puts them."""
+
+    batch_seconds = 0.5
 
     def __init__(self, scheduler: Any) -> None:
         try:
@@ -43,27 +45,27 @@ class Cluster:
         self.window = max(64, 8 * sum(self._client.nthreads().values()))
         self._parcels: dict[Learner, list[object]] = {}
         self._sent = weakref.WeakKeyDictionary[Any, Any]()
-        self._remote: dict[Future[Answer], Any] = {}
+        self._remote: dict[Future[Timed], Any] = {}
 
-    def submit(self, learner: Learner, data: Dataset, task: Task) -> Future[Answer]:
+    def submit(self, learner: Learner, data: Dataset, batch: Batch) -> Future[Timed]:
         if learner not in self._parcels:
             self._parcels[learner] = list(learner.parcels())
-        future: Future[Answer] = Future()
+        future: Future[Timed] = Future()
         try:
             self._remote[future] = remote = self._client.submit(
                 _answer_on_worker,
-                _Opaque(task),
+                _Opaque(batch),
                 *map(self._scattered, [learner, data, *self._parcels[learner]]),
                 pure=False,
                 key=f"{learner.model.scheme.rpartition('.')[2]}-{uuid.uuid4().hex}",
-                priority=int(task.alone),
+                priority=int(batch.alone),
             )
         except Exception as error:
             raise _failure(error) from None
         remote.add_done_callback(partial(self._finish, future))
         return future
 
-    def cancel(self, future: Future[Answer]) -> None:
+    def cancel(self, future: Future[Timed]) -> None:
         if remote := self._remote.get(future):
             with suppress(Exception):  # With the scheduler gone, so is the task.
                 remote.cancel()
@@ -72,7 +74,7 @@ class Cluster:
         if self._own_client:
             self._client.close(timeout=1)
 
-    def _finish(self, future: Future[Answer], remote: Any) -> None:
+    def _finish(self, future: Future[Timed], remote: Any) -> None:
         del self._remote[future]
         try:
             gone = remote.status in ("cancelled", "lost")
@@ -100,13 +102,13 @@ def _failure(error: Exception) -> WekaBridgeError:
 class _Opaque:
     """Keeps Dask from taking a dataclass apart in search of futures."""
 
-    def __init__(self, task: Task) -> None:
-        self.task = task
+    def __init__(self, batch: Batch) -> None:
+        self.batch = batch
 
 
 def _answer_on_worker(
     request: _Opaque, learner: Learner, data: Dataset, *parcels: object
-) -> Answer | WekaBridgeError:
+) -> Timed | WekaBridgeError:
     """Our own errors are returned, so that Dask does not log them as its own."""
     from distributed import get_worker
 
@@ -115,6 +117,6 @@ def _answer_on_worker(
     state = worker.state.tasks[worker.get_current_task()]
     try:
         here = learner.unpacked(parcels, Path(worker.local_directory))
-        return here.answer(data, request.task, lambda: state.state != "cancelled")
+        return timed(here, data, request.batch, lambda: state.state != "cancelled")
     except WekaBridgeError as error:
         return error

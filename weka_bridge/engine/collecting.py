@@ -1,12 +1,13 @@
-"""From the answers for single splits to an evaluation's predictions."""
+"""From the answers for batches to an evaluation's predictions."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from weka_bridge.engine.dispatching import Outcome
 from weka_bridge.engine.plan import WHOLE, PlannedJob
 from weka_bridge.resampling.splits import Split
 from weka_bridge.resampling.trials import Trial
@@ -28,73 +29,79 @@ class Collector:
         self._classifier, self._model, self._spool = classifier, model, spool
         self.cause: str | None = None
         """Why the classifier failed, if it did."""
-        self._partial: dict[int, dict[int, tuple[Split, Answer]]] = defaultdict(dict)
+        self._partial: dict[int, dict[int, Answer]] = defaultdict(dict)
+        self._answered = Counter[int]()
         self._places: dict[int, int] = {}
-        self._measured: dict[str, list[float]] = defaultdict(list)
+        self._train_seconds = self._test_seconds = 0.0
+        self._sizes: dict[str, list[float]] = defaultdict(list)
         self._cached = False
-        self._notes: list[tuple[int, int, Sequence[str]]] = []
+        self._notes: dict[int, Sequence[str]] = {}
 
-    def take(self, job: PlannedJob, outcome: Answer | LearnerError) -> None:
+    def take(self, outcome: Outcome[PlannedJob]) -> None:
+        job = outcome.job
         if self.cause is not None:
             return
-        if isinstance(outcome, LearnerError):
-            self.cause = explain(outcome, job.trial)
+        if isinstance(outcome.answer, LearnerError):
+            self.cause = explain(outcome.answer, job.trial)
             self._partial.clear()
             return
-        self._cached |= outcome.cached
-        if outcome.notes:
-            self._notes.append((job.repeat, job.fold, outcome.notes))
-        if job.fold == 0 and job.repeat == (WHOLE if job.trial.whole else 0):
-            self._model = replace(self._model, text=outcome.text, trained_on=_trained_on(job))
+        self._partial[job.repeat][outcome.places.start] = outcome.answer
+        self._answered[job.repeat] += len(outcome.places)
+        if self._answered[job.repeat] == len(job.whole.splits):
+            parts = sorted(self._partial.pop(job.repeat).items())
+            self._take_repeat(job, Answer.joined([part for _, part in parts]))
+
+    def _take_repeat(self, job: PlannedJob, answer: Answer) -> None:
+        self._places[job.repeat] = self._spool.put(predictions(job.trial, job.whole.splits, answer))
+        self._cached |= answer.cached
+        self._notes[job.repeat] = answer.notes
+        if job.whole.describe:
+            self._model = replace(self._model, text=answer.text or "", trained_on=_trained_on(job))
         if job.repeat != WHOLE:
-            timings = {"train_seconds": outcome.train_seconds, "test_seconds": outcome.test_seconds}
-            for name, value in {**timings, **outcome.sizes}.items():
-                self._measured[name].append(value)
-        self._partial[job.repeat][job.fold] = job.task.split, outcome
-        if len(self._partial[job.repeat]) == job.folds:
-            folds = [part for _, part in sorted(self._partial.pop(job.repeat).items())]
-            self._places[job.repeat] = self._spool.put(predictions(job.trial, folds))
+            self._train_seconds += answer.train_seconds
+            self._test_seconds += answer.test_seconds
+            for name, size in answer.sizes:
+                self._sizes[name].append(size)
 
     def notes(self) -> list[str]:
         """The first few that its answers gave, in the order of the splits."""
-        given = (note for _, _, notes in sorted(self._notes) for note in notes)
+        given = (note for _, notes in sorted(self._notes.items()) for note in notes)
         return [f"{self._classifier} {note}" for note in dict.fromkeys(given)][:_MOST_NOTES]
 
     def evaluation(self) -> Evaluation:
-        means = {name: math.fsum(values) / len(values) for name, values in self._measured.items()}
-        train, test = means.pop("train_seconds"), means.pop("test_seconds")
+        tasks = self._answered.total() - self._answered[WHOLE]
         places = sorted(self._places.items())
         return Evaluation(
             self._classifier,
             Spooled(self._spool, [place for repeat, place in places if repeat != WHOLE]),
             replace(
                 self._model,
-                train_seconds=train,
-                test_seconds=test,
+                train_seconds=self._train_seconds / tasks,
+                test_seconds=self._test_seconds / tasks,
                 cached=self._cached,
-                sizes=means,
+                sizes={name: math.fsum(each) / len(each) for name, each in self._sizes.items()},
             ),
             Spooled(self._spool, [place for repeat, place in places if repeat == WHOLE]),
         )
 
 
 def _trained_on(job: PlannedJob) -> str:
-    if len(job.task.split.train) == job.trial.trained:
+    if len(job.whole.splits[0].train) == job.trial.trained:
         return "full training set"
     return "training split" if job.trial.resampling.size == 1 else "training fold 1"
 
 
-def predictions(trial: Trial, folds: Sequence[tuple[Split, Answer]]) -> Predictions:
+def predictions(trial: Trial, splits: Sequence[Split], answer: Answer) -> Predictions:
     """One repeat's predictions, in the order that they were made."""
-    labels, splits = trial.problem.labels, [split for split, _ in folds]
+    labels = trial.problem.labels
     tested = np.concatenate([split.test for split in splits])
-    answers, sizes = [answer for _, answer in folds], [split.stop - split.start for split in splits]
+    sizes = [split.stop - split.start for split in splits]
     totals = means = probabilities = None
     if trial.data.numeric:
-        predicted = np.concatenate([np.asarray(each.probabilities)[:, 0] for each in answers])
+        predicted = np.asarray(answer.probabilities)[:, 0]
         means = np.array([_mean_target(trial, split) for split in splits])
     else:
-        predicted, probabilities = _answered(answers, len(labels))
+        predicted, probabilities = _answered(answer, len(labels))
         totals = np.array([_class_totals(trial, split) for split in splits])
     return Predictions(
         labels,
@@ -116,16 +123,14 @@ def _mean_target(trial: Trial, split: Split) -> float:
     return float(ratio(np.nansum(values * weights), weights[~np.isnan(values)].sum()))
 
 
-def _answered(answers: list[Answer], k: int) -> tuple[Ints, Floats | None]:
-    """The classes, and the probabilities if every split has them."""
-    given = [answer.probabilities for answer in answers if answer.probabilities is not None]
-    chosen = [answer.predicted for answer in answers if answer.predicted is not None]
-    if len(given) < len(answers):
-        return np.concatenate(chosen), None
+def _answered(answer: Answer, k: int) -> tuple[Ints, Floats | None]:
+    """The classes, and the probabilities if there are any."""
+    if (given := answer.probabilities) is None:
+        return np.asarray(answer.predicted), None
     # A class that only the test set has gets probability 0.
-    probabilities = np.zeros((sum(map(len, given)), k))
-    probabilities[:, : given[0].shape[1]] = np.concatenate(given)
-    return np.concatenate(chosen) if chosen else most_probable(probabilities), probabilities
+    probabilities = np.zeros((len(given), k))
+    probabilities[:, : given.shape[1]] = given
+    return most_probable(given) if answer.predicted is None else answer.predicted, probabilities
 
 
 def _class_totals(trial: Trial, split: Split) -> Floats:

@@ -1,40 +1,56 @@
-"""Gets each job its outcome: from the cache, or from an executor and with retries."""
+"""Gets each task its outcome: from the cache, or from an executor, in batches and with retries."""
 
+import math
 from collections.abc import Generator, Hashable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from queue import Empty, SimpleQueue
 from typing import Generic, TypeVar
-from weakref import WeakKeyDictionary
 
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.engine.caching import keep, kept
-from weka_bridge.engine.executor import Executor, Lost
+from weka_bridge.engine.executor import Executor, Lost, Timed
 from weka_bridge.engine.local import Local
 from weka_bridge.learners.learner import Learner
 from weka_bridge.options import Execution
 from weka_bridge.storage.cache import Cache
-from weka_bridge.tasks import Answer, Crashed, Interrupted, LearnerError, Task
+from weka_bridge.tasks import Answer, Batch, Crashed, Interrupted, LearnerError
 
 _MOST_LOSSES = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """A task, with who does it and on what."""
+    """The tasks of one repeat, with who does them and on what."""
 
     learner: Learner
     data: Dataset
-    task: Task
+    whole: Batch
     key: str | None
-    """Where its answer is cached, if it may be."""
+    """Under which its answers are cached, if they may be."""
     evaluation: Hashable
     """The jobs of one evaluation stand or fall together."""
 
 
 J = TypeVar("J", bound=Job)
-Outcome = Answer | LearnerError
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[J]):
+    job: J
+    places: range
+    """Of its tasks, among the job's."""
+    answer: Answer | LearnerError
+
+
+@dataclass(frozen=True)
+class _Attempt(Generic[J]):
+    job: J
+    places: range
+    alone: bool = False
+    losses: int = 0
 
 
 class Dispatcher(Generic[J]):
@@ -42,98 +58,114 @@ class Dispatcher(Generic[J]):
 
     def __init__(self, execution: Execution, cache: Cache) -> None:
         self._execution, self._cache = execution, cache
-        self._executor: Executor | None = None
-        self._running: dict[Future[Answer], tuple[J, Task]] = {}
-        self._finished: SimpleQueue[Future[Answer]] = SimpleQueue()
+        self._running: dict[Future[Timed], _Attempt[J]] = {}
+        self._finished: SimpleQueue[Future[Timed]] = SimpleQueue()
         self._failed: dict[Hashable, LearnerError] = {}
-        self._losses = WeakKeyDictionary[J, int]()
+        self._task_seconds: dict[Hashable, float] = {}
         self._learners: set[Learner] = set()
 
-    def outcomes(self, jobs: Iterable[J]) -> Generator[tuple[J, Outcome], None, None]:
-        """Each job once, as it ends. Failures are not cached."""
+    def outcomes(self, jobs: Iterable[J]) -> Generator[Outcome[J], None, None]:
+        """Each task once, as its batch ends. Failures are not cached."""
         try:
             for job in jobs:
-                if known := self._failed.get(job.evaluation) or kept(self._cache, job.key):
-                    yield job, known
-                    continue
-                window = self._start(job, replace(job.task, timeout=self._execution.timeout)).window
-                while len(self._running) >= window or not self._finished.empty():
-                    yield from self._settle()
+                for places, known in kept(self._cache, job.key, job.whole):
+                    if known:
+                        yield Outcome(job, places, known)
+                    else:
+                        yield from self._in_batches(job, places)
             while self._running:
                 yield from self._settle()
         finally:
             self._close()
 
-    def _start(self, job: J, task: Task) -> Executor:
-        self._executor = self._executor or _executor_for(self._execution)
-        self._learners.add(job.learner)
-        future = self._executor.submit(job.learner, job.data, task)
-        self._running[future] = job, task
-        future.add_done_callback(self._finished.put)
-        return self._executor
+    def _in_batches(self, job: J, places: range) -> Iterator[Outcome[J]]:
+        while places and job.evaluation not in self._failed:
+            size = self._batch_size(job, len(places))
+            self._start(_Attempt(job, places[:size]))
+            places = places[size:]
+            while len(self._running) >= self._executor.window or not self._finished.empty():
+                yield from self._settle()
+        if places:
+            yield Outcome(job, places, self._failed[job.evaluation])
 
-    def _settle(self) -> Iterator[tuple[J, Outcome]]:
-        """Wait for a task to end. It gives its job an outcome, unless it is tried again."""
+    def _batch_size(self, job: J, tasks: int) -> int:
+        """One task until their cost is known, and then equal parts of about the right length."""
+        if (each := self._task_seconds.get(job.evaluation)) is None:
+            return 1
+        return math.ceil(tasks / (math.ceil(tasks * each / self._executor.batch_seconds) or 1))
+
+    @cached_property
+    def _executor(self) -> Executor:
+        if self._execution.scheduler is None:
+            return Local(self._execution.jobs)
+        from weka_bridge.engine.cluster import Cluster
+
+        return Cluster(self._execution.scheduler)
+
+    def _start(self, attempt: _Attempt[J]) -> None:
+        job, timeout = attempt.job, self._execution.timeout
+        batch = replace(job.whole.part(attempt.places), timeout=timeout, alone=attempt.alone)
+        executor = self._executor
+        self._learners.add(job.learner)
+        future = executor.submit(job.learner, job.data, batch)
+        self._running[future] = attempt
+        future.add_done_callback(self._finished.put)
+
+    def _settle(self) -> Iterator[Outcome[J]]:
+        """Wait for a batch to end. It has an outcome, unless it is tried again."""
         future = self._next_finished()
-        job, task = self._running.pop(future)
-        error = future.exception()
+        attempt, error = self._running.pop(future), future.exception()
+        job, places = attempt.job, attempt.places
         if error is None:
-            answer = future.result()
+            answer, seconds = future.result()
+            self._task_seconds[job.evaluation] = seconds / len(places)
             if job.key:
-                keep(self._cache, job.key, answer)
-            yield job, answer
+                keep(self._cache, job.key, places, answer)
+            yield Outcome(job, places, answer)
         elif job.evaluation in self._failed:
-            yield job, self._failed[job.evaluation]
-        elif again := self._retry(job, task, error):
-            self._start(job, again)
+            yield Outcome(job, places, self._failed[job.evaluation])
+        elif again := _retry(attempt, error):
+            self._start(again)
         elif isinstance(error, LearnerError):
             # One failed fold loses the evaluation, so its others need not crash or time out too.
             self._failed[job.evaluation] = LearnerError(error.cause, error.limit)  # No traceback.
-            self._cancel(f for f, (j, _) in self._running.items() if j.evaluation == job.evaluation)
-            yield job, error
+            for other, running in self._running.items():
+                if running.job.evaluation == job.evaluation:
+                    self._executor.cancel(other)
+            yield Outcome(job, places, error)
         else:
             raise error
 
-    def _retry(self, job: J, task: Task, error: BaseException) -> Task | None:
-        """The task to try next, unless the error is final."""
-        if isinstance(error, Crashed):
-            # A full heap can strike an innocent task. Only one that crashes alone is to blame.
-            return None if task.alone else replace(task, alone=True)
-        if isinstance(error, Lost):
-            self._losses[job] = self._losses.get(job, 0) + 1
-            return task if self._losses[job] <= _MOST_LOSSES else None
-        return task if isinstance(error, Interrupted) else None
-
-    def _next_finished(self) -> Future[Answer]:
+    def _next_finished(self) -> Future[Timed]:
         while True:
             with suppress(Empty):
                 return self._finished.get(timeout=0.25)  # An endless wait hides Ctrl-C on Windows.
 
-    def _cancel(self, futures: Iterable[Future[Answer]]) -> None:
-        assert self._executor is not None
-        for future in futures:
-            self._executor.cancel(future)
-
     def _close(self) -> None:
-        if self._executor:
-            self._cancel(self._running)
+        if self._learners:  # Or the executor has never started.
+            for future in self._running:
+                self._executor.cancel(future)
             self._executor.close()
         for learner in self._learners:
             learner.release()
 
 
-def _executor_for(execution: Execution) -> Executor:
-    if execution.scheduler is None:
-        return Local(execution.jobs)
-    from weka_bridge.engine.cluster import Cluster
+def _retry(attempt: _Attempt[J], error: BaseException) -> _Attempt[J] | None:
+    """What to try next, unless the error is final."""
+    if isinstance(error, Crashed):
+        # A full heap can strike an innocent task. Only one that crashes alone is to blame.
+        return None if attempt.alone else replace(attempt, alone=True)
+    if isinstance(error, Lost):
+        return (
+            replace(attempt, losses=attempt.losses + 1) if attempt.losses < _MOST_LOSSES else None
+        )
+    return attempt if isinstance(error, Interrupted) else None
 
-    return Cluster(execution.scheduler)
 
-
-def answer_here(learner: Learner, data: Dataset, task: Task, execution: Execution) -> Answer:
+def answer_here(learner: Learner, data: Dataset, task: Batch, execution: Execution) -> Answer:
     """One task, on this machine and never cached. Its failure is raised."""
     dispatcher = Dispatcher[Job](replace(execution, scheduler=None), Cache(enabled=False))
-    [(_, outcome)] = dispatcher.outcomes([Job(learner, data, task, None, None)])
-    if isinstance(outcome, LearnerError):
-        raise outcome
-    return outcome
+    [outcome] = dispatcher.outcomes([Job(learner, data, task, None, None)])
+    if isinstance(outcome.answer, LearnerError):
+        raise outcome.answer
+    return outcome.answer

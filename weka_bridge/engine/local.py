@@ -1,17 +1,20 @@
-"""Tasks on this machine's threads."""
+"""Batches on this machine's threads."""
 
 import threading
 import weakref
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from weka_bridge.data.dataset import Dataset
+from weka_bridge.engine.executor import Timed, timed
 from weka_bridge.learners.learner import Learner
-from weka_bridge.tasks import Answer, Task
+from weka_bridge.tasks import Batch
 from weka_bridge.workers.cores import usable_cores
 
 
 class Local:
     """An `Executor`. The threads only wait: learners do their work in other processes."""
+
+    batch_seconds = 0.05
 
     def __init__(self, jobs: int | None) -> None:
         jobs = jobs or usable_cores()
@@ -19,15 +22,15 @@ class Local:
         self._pool = ThreadPoolExecutor(jobs, "weka-bridge task")
         # After a crash its cause is sought first, before the waiting tasks can crash again.
         self._express = ThreadPoolExecutor(1, "weka-bridge lone task")
-        self._cancelled = weakref.WeakKeyDictionary[Future[Answer], threading.Event]()
+        self._cancelled = weakref.WeakKeyDictionary[Future[Timed], threading.Event]()
 
-    def submit(self, learner: Learner, data: Dataset, task: Task) -> Future[Answer]:
-        pool, cancelled = self._express if task.alone else self._pool, threading.Event()
-        future = pool.submit(learner.answer, data, task, lambda: not cancelled.is_set())
+    def submit(self, learner: Learner, data: Dataset, batch: Batch) -> Future[Timed]:
+        pool, cancelled = self._express if batch.alone else self._pool, threading.Event()
+        future = pool.submit(timed, learner, data, batch, lambda: not cancelled.is_set())
         self._cancelled[future] = cancelled
         return future
 
-    def cancel(self, future: Future[Answer]) -> None:
+    def cancel(self, future: Future[Timed]) -> None:
         self._cancelled[future].set()
 
     def close(self) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from weka_bridge.data.dataset import Dataset
 from weka_bridge.data.raw import unique_names
 from weka_bridge.engine.caching import kept
 from weka_bridge.engine.dispatching import Job
@@ -14,7 +13,7 @@ from weka_bridge.learners.learner import Learner
 from weka_bridge.resampling.trials import Trial, undeclared_order
 from weka_bridge.storage import cache
 from weka_bridge.storage.spool import Spool, Spooled
-from weka_bridge.tasks import Task
+from weka_bridge.tasks import Batch
 from weka_metrics.errors import InputError
 from weka_metrics.run import Failure, Problem
 from weka_metrics.spelling import as_typed
@@ -34,10 +33,7 @@ class PlannedJob(Job):
     """The names of the data set and the classifier."""
     trial: Trial
     repeat: int
-    """From 0, like the fold."""
-    fold: int
-    folds: int
-    """In its repeat."""
+    """From 0."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +53,7 @@ class Plan:
     trials: Sequence[Trial]
     """The largest first. They wait in a spool, so that few are in memory."""
     size: int
-    """The number of jobs."""
+    """The number of tasks."""
     with_costs: int
     """How many of the trials have a cost matrix."""
     notes: Sequence[str]
@@ -71,32 +67,28 @@ class Plan:
         for trial in self.trials:
             whole = [(WHOLE, [trial.whole])] if trial.whole else []
             for repeat, splits in chain(whole, enumerate(trial.resampling.repeats())):
+                batch = Batch(splits, describe=repeat == (WHOLE if trial.whole else 0))
+                drawn = cache.key([split.identity for split in splits])
                 for name in names:
-                    learner, evaluation = self.learners[name], (trial.problem.name, name)
+                    learner, identity = self.learners[name], identities[name]
                     data = trial.as_given if learner.takes_given_data else trial.data
-                    for fold, split in enumerate(splits):
-                        task = Task(split, describe=fold == 0)
-                        key = _key(identities[name], data, task)
-                        yield PlannedJob(
-                            learner, data, task, key, evaluation, trial, repeat, fold, len(splits)
-                        )
+                    key = identity and f"{identity} {data.digest} {drawn}"
+                    yield PlannedJob(
+                        learner, data, batch, key, (trial.problem.name, name), trial, repeat
+                    )
 
     def rows(self, finished: cache.Cache) -> list[PlanRow]:
         """How many tasks each evaluation has, and how many of them are cached."""
         tasks, cached = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
         for job in self.jobs():
-            tasks[job.evaluation] += 1
-            if kept(finished, job.key):
-                cached[job.evaluation] += 1
+            for places, answer in kept(finished, job.key, job.whole):
+                tasks[job.evaluation] += len(places)
+                cached[job.evaluation] += len(places) if answer else 0
         return [
             PlanRow(p.name, name, p.design.description, tasks[p.name, name], cached[p.name, name])
             for p in self.problems
             for name in self.learners
         ]
-
-
-def _key(identity: str | None, data: Dataset, task: Task) -> str | None:
-    return identity and cache.key(identity, data.digest, task.split.identity, task.describe)
 
 
 def make_plan(

@@ -1,22 +1,19 @@
 """From a plan to its run."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import TypeVar
 
 from weka_bridge import __version__
 from weka_bridge.engine.collecting import Collector
-from weka_bridge.engine.dispatching import Dispatcher
+from weka_bridge.engine.dispatching import Dispatcher, Outcome
 from weka_bridge.engine.plan import Plan, PlannedJob
 from weka_bridge.options import Execution
 from weka_bridge.storage.cache import Cache
 from weka_bridge.storage.spool import Spool
 from weka_metrics.run import Failure, Provenance, Run
-
-T = TypeVar("T")
 
 
 def run_plan(plan: Plan, execution: Execution, cache: Cache) -> Run:
@@ -28,8 +25,8 @@ def run_plan(plan: Plan, execution: Execution, cache: Cache) -> Run:
         for name, learner in plan.learners.items()
     }
     with closing(Dispatcher[PlannedJob](execution, cache).outcomes(plan.jobs())) as outcomes:
-        for job, outcome in _with_progress(outcomes, plan.size):
-            collectors[job.evaluation].take(job, outcome)
+        for outcome in _with_progress(outcomes, plan.size):
+            collectors[outcome.job.evaluation].take(outcome)
     problems, notes = [], list(plan.notes)
     for problem in plan.problems:
         own = {name: collectors[problem.name, name] for name in plan.learners}
@@ -49,10 +46,16 @@ def _provenance(plan: Plan) -> Provenance:
     return Provenance(versions, datetime.now(UTC).isoformat(timespec="seconds"))
 
 
-def _with_progress(items: Iterable[T], total: int) -> Iterable[T]:
+def _with_progress(
+    outcomes: Iterable[Outcome[PlannedJob]], tasks: int
+) -> Iterator[Outcome[PlannedJob]]:
     """With a bar, if there is a terminal or a notebook to show it."""
     if not (sys.stderr and sys.stderr.isatty()) and "ipykernel" not in sys.modules:
-        return items
+        yield from outcomes
+        return
     from tqdm import tqdm
 
-    return tqdm(items, total=total, unit="task", leave=False, delay=0.5)
+    with tqdm(total=tasks, unit="task", leave=False, delay=0.5) as bar:
+        for outcome in outcomes:
+            yield outcome
+            bar.update(len(outcome.places))

@@ -14,7 +14,7 @@ from weka_bridge.learners.learner import Learner
 from weka_bridge.learners.schemes import Scheme
 from weka_bridge.resampling.splits import Split
 from weka_bridge.storage import cache
-from weka_bridge.tasks import Answer, Target, Task
+from weka_bridge.tasks import Answer, Batch, Target
 from weka_metrics.errors import InputError
 from weka_metrics.run import Model
 from weka_plugins.formats.elements import listing
@@ -113,13 +113,17 @@ class Filtered:
     def versions(self) -> Mapping[str, object]:
         return {**self.wrapper.versions, **self.inner.versions}
 
-    def answer(self, data: Dataset, task: Task, wanted: Callable[[], bool]) -> Answer:
+    def answer(self, data: Dataset, batch: Batch, wanted: Callable[[], bool]) -> Answer:
         plain = replace(data, given=None) if data.given else data
-        train, test = map(Dataset.of, self.wrapper.call("filtered", plain, task, wanted))
         labels = Given(labels=data.given.labels) if data.given else None
-        both = replace(train.joined(test), given=labels)
-        split = Split.of(np.arange(len(train)), np.arange(len(train), len(both)))
-        return self.inner.answer(both, replace(task, split=split), wanted)
+        answers = []
+        for place in range(len(batch.splits)):
+            task = batch.part(range(place, place + 1))
+            train, test = map(Dataset.of, self.wrapper.call("filtered", plain, task, wanted))
+            both = replace(train.joined(test), given=labels)
+            split = Split.of(np.arange(len(train)), np.arange(len(train), len(both)))
+            answers.append(self.inner.answer(both, replace(task, splits=[split]), wanted))
+        return Answer.joined(answers)
 
     def parcels(self) -> Sequence[object]:
         return self.wrapper.parcels()

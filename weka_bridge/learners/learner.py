@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.data.preparing.regression import Abilities
-from weka_bridge.tasks import Answer, Target, Task
+from weka_bridge.tasks import Answer, Batch, Target
 from weka_metrics.run import Model
 
 
@@ -41,8 +41,8 @@ class Learner(Protocol):
     def takes_given_data(self) -> bool:
         """Whether it has a use for `Dataset.given`."""
 
-    def answer(self, data: Dataset, task: Task, wanted: Callable[[], bool]) -> Answer:
-        """Train and predict, once. It raises one of the errors in `tasks`.
+    def answer(self, data: Dataset, batch: Batch, wanted: Callable[[], bool]) -> Answer:
+        """Train and predict on each split. It raises one of the errors in `tasks`.
 
         It gives up soon after `wanted` has turned false.
         """

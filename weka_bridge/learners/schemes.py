@@ -17,7 +17,7 @@ from weka_bridge.learners.parcels import Kit, NamedFiles
 from weka_bridge.storage import cache
 from weka_bridge.storage.cache import Cached, as_tuples
 from weka_bridge.storage.files import file_digest
-from weka_bridge.tasks import Answer, Target, Task
+from weka_bridge.tasks import Answer, Batch, Target
 from weka_bridge.workers.runner import runner_for
 from weka_metrics.run import Model
 
@@ -66,11 +66,11 @@ class Scheme:
     def has_costs(self) -> bool:
         return self.spec.has_costs
 
-    def answer(self, data: Dataset, task: Task, wanted: Callable[[], bool]) -> Answer:
-        answer: Answer = self.call("fit", data, task, wanted)
+    def answer(self, data: Dataset, batch: Batch, wanted: Callable[[], bool]) -> Answer:
+        answer: Answer = self.call("fit", data, batch, wanted)
         return answer
 
-    def call(self, operation: str, data: Dataset, task: Task, wanted: Callable[[], bool]) -> Any:
+    def call(self, operation: str, data: Dataset, batch: Batch, wanted: Callable[[], bool]) -> Any:
         """Have the JVM do a task with this scheme."""
         shared = runner_for(Java(self.setup))
         # Code from a package or a jar may keep static state.
@@ -78,10 +78,10 @@ class Scheme:
             return runner.call(
                 operation,
                 self.spec,
-                task,
+                batch,
                 data=data,
-                timeout=task.timeout,
-                alone=task.alone,
+                timeout=batch.timeout,
+                alone=batch.alone,
                 wanted=wanted,
             )
 

@@ -3,6 +3,8 @@
 With them the folds are Weka's, and yet a cached run needs no JVM to know them.
 """
 
+from collections import deque
+from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -39,19 +41,12 @@ class JavaRandom:
 
     def swaps(self, n: int) -> Ints:
         """`nextInt(n)`, `nextInt(n − 1)` … `nextInt(2)`: the draws that shuffle n rows."""
-        drawn = [np.zeros(0, np.int64)]
-        while n > 1:
-            bounds = np.arange(n, max(n - _BLOCK, 1), -1)
-            states = self._ahead(len(bounds))
-            bits = states >> 17
-            values = np.where(bounds & (bounds - 1), bits % bounds, (bits * bounds) >> 31)
-            # Java draws again where the last, partial run of the bound would bias the value.
-            biased = np.flatnonzero(bits - bits % bounds + bounds > 2**31)
-            kept = int(biased[0]) if len(biased) else len(bounds)
-            self._state = int(states[min(kept, len(states) - 1)])
-            drawn.append(values[:kept])
-            n -= kept
-        return np.concatenate(drawn)
+        bits, bounds = np.concatenate([np.zeros(0, np.int64), *self._bits(n)]), np.arange(n, 1, -1)
+        return np.asarray(np.where(bounds & (bounds - 1), bits % bounds, (bits * bounds) >> 31))
+
+    def skip(self, n: int) -> None:
+        """Pass over the draws that shuffle n rows."""
+        deque(self._bits(n), 0)
 
     def shuffled(self, rows: Ints) -> Ints:
         """The rows in the order of Weka's `Instances.randomize`."""
@@ -60,7 +55,29 @@ class JavaRandom:
             order[i], order[j] = order[j], order[i]
         return np.array(order, np.int32)
 
+    def _bits(self, n: int) -> Iterator[NDArray[np.int64]]:
+        """In blocks, the 31 bits from which each of those draws is made."""
+        while n > 1:
+            states = self._ahead(min(n - 1, _BLOCK))
+            bits = states >> 17
+            kept = _unbiased(bits, n)
+            self._state = int(states[min(kept, len(states) - 1)])
+            yield bits[:kept]
+            n -= kept
+
     def _ahead(self, steps: int) -> NDArray[np.int64]:
         multipliers, increments = _leaps()
         states = multipliers[:steps] * np.uint64(self._state) + increments[:steps]
-        return (states & np.uint64(_MASK)).astype(np.int64)
+        return (states & np.uint64(_MASK)).view(np.int64)
+
+
+def _unbiased(bits: NDArray[np.int64], n: int) -> int:
+    """How many Java takes, for the bounds from n down, before it has to draw again.
+
+    It does that where the last, partial run of the bound would bias the value.
+    """
+    for place in (bits > 2**31 - n).nonzero()[0].tolist():
+        drawn, bound = int(bits[place]), n - place
+        if drawn - drawn % bound + bound > 2**31:
+            return place
+    return len(bits)

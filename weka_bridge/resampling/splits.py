@@ -141,6 +141,6 @@ def _folds(order: Ints, sizes: list[int], random: JavaRandom) -> list[Split]:
     splits, digest, start = [], _digest(order), 0
     for size in sizes:
         splits.append(Split(order, digest, start, start + size, random.seed))
-        random.swaps(len(order) - size)
+        random.skip(len(order) - size)
         start += size
     return splits

@@ -53,15 +53,17 @@ class Cache:
     """A run's access to the entries. A cache that cannot be written costs time, not the run."""
 
     def __init__(self, *, enabled: bool = True) -> None:
-        self._root = folder() / "results" if enabled else None
+        self.enabled, self._root = enabled, folder() / "results"
         self.trouble: str | None = None
 
     def get(self, name: str) -> Cached | None:
         """The entry, unless it is absent or damaged."""
-        if self._root is None:
+        if not self.enabled:
             return None
         try:
-            stored = (self._root / name[:2] / name).read_bytes()
+            # Most probes miss, and making a Path would take longer than the miss.
+            with open(f"{self._root}/{name[:2]}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+                stored = file.read()
         except OSError:
             return None
         checksum = hashlib.sha256(name.encode())
@@ -73,7 +75,7 @@ class Cache:
         return Cached(facts, np.frombuffer(stored, "<f8", offset=end + 1).reshape(shape).copy())
 
     def put(self, name: str, cached: Cached) -> None:
-        if self._root is None:
+        if not self.enabled:
             return
         head = json.dumps([cached.facts, cached.numbers.shape]).encode() + b"\n"
         numbers = np.ascontiguousarray(cached.numbers, "<f8").data

@@ -5,16 +5,17 @@ import os
 import pickle
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import IO, Any, Protocol
 
 from weka_bridge.data.dataset import Dataset
-from weka_bridge.tasks import Interrupted, LearnerError, TimedOut
+from weka_bridge.tasks import Answer, Interrupted, LearnerError, TimedOut
 
 _STACK_BYTES = 64 * 2**20  # Trees are built by recursion.
 _replying = threading.Lock()
+Step = Callable[[], Any]
+"""Each has the whole time limit, and only the call itself is on the clock."""
 
 
 class Service(Protocol):
@@ -23,8 +24,8 @@ class Service(Protocol):
     def hold(self, data: Dataset) -> Any:
         """The data as its operations take it. This must be quick: work is put off until used."""
 
-    def bind(self, operation: str, arguments: tuple[Any, ...], held: Any) -> Callable[[], object]:
-        """The call that does a request. Only that is on the task's clock."""
+    def steps(self, operation: str, arguments: tuple[Any, ...], held: Any) -> Iterator[Step]:
+        """A generator of the calls that do a request: for a batch, one for each task."""
 
     def explain(self, error: BaseException) -> str | None:
         """The cause in one line, or None if the process is ending anyway."""
@@ -46,8 +47,8 @@ def serve(start: Callable[..., Service]) -> None:
             number, operation, arguments, timeout, digest, fresh, to_hold = pickle.load(requests)
             if fresh is not None:
                 held = {key: held[key] if key in held else service.hold(fresh) for key in to_hold}
-            bind = partial(service.bind, operation, arguments, held[digest] if digest else None)
-            pool.submit(_answer, replies, number, service, bind, timeout)
+            steps = service.steps(operation, arguments, held[digest] if digest else None)
+            pool.submit(_answer, replies, number, service, steps, timeout)
     finally:
         # The parent is gone. Threads, and processes that a learner started, would not end.
         if hasattr(os, "killpg"):
@@ -56,30 +57,30 @@ def serve(start: Callable[..., Service]) -> None:
 
 
 def _answer(
-    replies: IO[bytes],
-    number: int,
-    service: Service,
-    bind: Callable[[], Callable[[], object]],
-    timeout: float | None,
+    replies: IO[bytes], number: int, service: Service, steps: Iterator[Step], timeout: float | None
 ) -> None:
     def give_up() -> None:
         _reply(replies, (number, TimedOut(f"It took more than {timeout:g} seconds.", "timeout")))
 
-    alarm = threading.Timer(timeout, give_up) if timeout else None
     try:
-        call = bind()
-        if alarm:
-            alarm.start()
-        reply = call()
+        done = [_within(timeout, step, give_up) if timeout else step() for step in steps]
+        reply: object = Answer.joined(done) if len(done) > 1 else done[0]
     except (LearnerError, Interrupted) as error:
         reply = error
     except BaseException as error:
         if (cause := service.explain(error)) is None:
             return
         reply = LearnerError(cause)
-    if alarm:
-        alarm.cancel()
     _reply(replies, (number, reply))
+
+
+def _within(seconds: float, step: Step, give_up: Callable[[], None]) -> Any:
+    alarm = threading.Timer(seconds, give_up)
+    alarm.start()
+    try:
+        return step()
+    finally:
+        alarm.cancel()
 
 
 def _reply(replies: IO[bytes], message: object) -> None:

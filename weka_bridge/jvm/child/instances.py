@@ -1,7 +1,5 @@
 """Between `Dataset` and Weka's `Instances`, at full precision and in bulk."""
 
-import threading
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,6 +9,7 @@ from weka_bridge import limits
 from weka_bridge.data import matrices
 from weka_bridge.data.dataset import ISO_DATES, Attribute, Dataset, Kind, Relation
 from weka_bridge.data.matrices import Matrix
+from weka_bridge.jvm.child.functions import function
 from weka_bridge.jvm.child.versions import (
     as_list,
     dense_row,
@@ -18,99 +17,10 @@ from weka_bridge.jvm.child.versions import (
     java,
     rows_of,
     string_attribute,
-    uses_collections,
 )
-from weka_bridge.resampling.splits import Split
-from weka_metrics.arrays import Floats, Ints
+from weka_metrics.arrays import Floats
 
 _KINDS: tuple[Kind, ...] = ("numeric", "nominal", "string", "date", "relational")  # Weka's codes
-
-
-def function(interface: str, owner: str, method: str, *types: Any, bound: Any = None) -> Any:
-    """A Java method as a function for streams, so that a loop over rows never returns to Python."""
-    if bound is None:
-        return _unbound_function(interface, owner, method, types)
-    return _as_function(interface, _handle(owner, method, types).bindTo(bound))
-
-
-@cache
-def _unbound_function(interface: str, owner: str, method: str, types: tuple[Any, ...]) -> Any:
-    return _as_function(interface, _handle(owner, method, types))
-
-
-@cache
-def _handle(owner: str, method: str, types: tuple[Any, ...]) -> Any:
-    reflected = java(owner).class_.getMethod(method, *(kind.class_ for kind in types))
-    return java("java.lang.invoke.MethodHandles").publicLookup().unreflect(reflected)
-
-
-def _as_function(interface: str, handle: Any) -> Any:
-    wanted = java(f"java.util.function.{interface}").class_
-    return java("java.lang.invoke.MethodHandleProxies").asInterfaceInstance(wanted, handle)
-
-
-def serialized(*objects: Any) -> bytes:
-    buffer = java("java.io.ByteArrayOutputStream")()
-    stream = java("java.io.ObjectOutputStream")(buffer)
-    for each in objects:
-        stream.writeObject(each)
-    stream.close()
-    return bytes(buffer.toByteArray())
-
-
-class Loaded:
-    """A data set in the JVM, built by the first task that needs it."""
-
-    def __init__(self, data: Dataset) -> None:
-        self._data: Dataset | None = data
-        self._lock = threading.Lock()
-        self._has_state = any(each.kind in ("date", "string") for each in data.attributes)
-
-    def instances(self) -> Any:
-        with self._lock:
-            if self._data is not None:
-                self._instances = to_instances(self._data)
-                self._row = function(
-                    "IntFunction", "weka.core.Instances", "instance", JInt, bound=self._instances
-                )
-                self._header = java("weka.core.Instances")(self._instances, 0)
-                if self._has_state:
-                    self._header = java("weka.core.SerializedObject")(self._header)
-                self._data = None
-        return self._instances
-
-    def header(self) -> Any:
-        """The attributes, for one task.
-
-        A date's format and a string attribute's values change as they are used, and neither is
-        synchronised, so each task gets its own copy of those.
-        """
-        self.instances()
-        return self._header.getObject() if self._has_state else self._header
-
-    def rows(self, header: Any, indices: Ints) -> Any:
-        """Copies of these rows, in this order."""
-        subset = java("weka.core.Instances")(header, len(indices))
-        arrays = java("java.util.Arrays")
-        rows = arrays.asList(arrays.stream(JInt[:](indices)).mapToObj(self._row).toArray())
-        if uses_collections():
-            subset.addAll(rows)
-        else:
-            row = java("weka.core.Instance")
-            rows.forEach(function("Consumer", "weka.core.Instances", "add", row, bound=subset))
-        return subset
-
-    def training_rows(self, header: Any, split: Split) -> Any:
-        train = self.rows(header, split.train)
-        if split.shuffle_seed is not None:
-            train.randomize(java("java.util.Random")(split.shuffle_seed))
-        return train
-
-    def unlabelled_rows(self, header: Any, indices: Ints) -> Any:
-        """Copies with the class hidden, so that no classifier can see the answer."""
-        subset = self.rows(header, indices)
-        rows_of(subset).forEach(function("Consumer", "weka.core.Instance", "setClassMissing"))
-        return subset
 
 
 def to_instances(data: Dataset) -> Any:

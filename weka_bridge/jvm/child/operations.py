@@ -1,44 +1,21 @@
-"""Everything that Weka is asked to do. These run in the worker."""
+"""Everything besides training that Weka is asked to do. These run in the worker."""
 
 import re
 import tempfile
-import time
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from jpype import JByte, JDouble, JException
+from jpype import JDouble, JException
 
 from weka_bridge.data.dataset import Relation
 from weka_bridge.jvm.child import names, old_streams, specs
-from weka_bridge.jvm.child.instances import Loaded, serialized, to_relation
-from weka_bridge.jvm.child.predicting import distributions
-from weka_bridge.jvm.child.versions import as_list, has, is_a, java, rows_of
+from weka_bridge.jvm.child.instances import to_relation
+from weka_bridge.jvm.child.streams import opened, stream_of
+from weka_bridge.jvm.child.versions import as_list, has, is_a, java
 from weka_bridge.jvm.messages import Spec, Variables
-from weka_bridge.tasks import Answer, LearnerError, Task
+from weka_bridge.tasks import LearnerError
 from weka_metrics.arrays import Floats
-
-_SIZES = {"measureNumLeaves": "leaves", "measureTreeSize": "tree_size", "measureNumRules": "rules"}
-
-
-def fit(data: Loaded, spec: Spec, task: Task) -> Answer:
-    """Train, or open a saved model, and predict the split's test rows."""
-    train_seconds, header = 0.0, data.header()
-    if task.model is None:
-        train, model = data.training_rows(header, task.split), specs.copy_of(spec)
-        start = time.thread_time()
-        model.buildClassifier(train)
-        train_seconds = time.thread_time() - start
-    else:
-        model = _opened(task.model)
-    text = str(model) if task.describe else ""
-    exported = serialized(model, header) if task.export else None
-    test = data.unlabelled_rows(header, task.split.test)
-    start = time.thread_time()
-    probabilities = distributions(model, test)
-    test_seconds = time.thread_time() - start
-    return Answer(probabilities, train_seconds, test_seconds, text, _sizes(model), exported)
 
 
 def check_spec(typed: str | Sequence[str], variables: Variables) -> Spec:
@@ -47,43 +24,6 @@ def check_spec(typed: str | Sequence[str], variables: Variables) -> Spec:
 
 def check_filter(line: str) -> list[tuple[str, int | None]]:
     return specs.check_filter(line)
-
-
-def filtered(data: Loaded, spec: Spec, task: Task) -> tuple[Relation, Relation]:
-    """The training and the test rows, just as a FilteredClassifier hands them to its own."""
-    header, wrapper = data.header(), specs.copy_of(spec)
-    train = data.training_rows(header, task.split)
-    if not is_a(wrapper, "weka.core.Randomizable"):
-        return _plainly_filtered(
-            wrapper.getFilter(), train, data.unlabelled_rows(header, task.split.test)
-        )
-    set_up, apply = (_method(wrapper, name) for name in ("setUp", "filterInstance"))
-    train = set_up.invoke(wrapper, train, train.getRandomNumberGenerator(wrapper.getSeed()))
-    test = java("weka.core.Instances")(train, 0)
-    for row in data.unlabelled_rows(header, task.split.test):
-        if (passed := apply.invoke(wrapper, row)) is None:
-            raise LearnerError("The filter dropped a test row.")
-        test.add(passed)
-    return to_relation(train), to_relation(test)
-
-
-def _plainly_filtered(own: Any, train: Any, test: Any) -> tuple[Relation, Relation]:
-    """Before Weka 3.8.2, a FilteredClassifier has no seed and does no more than this."""
-    use = java("weka.filters.Filter").useFilter
-    own.setInputFormat(train)
-    train, passed = use(train, own), java("weka.core.Instances")(own.getOutputFormat(), 0)
-    for row in rows_of(test):
-        if not own.input(row):
-            raise LearnerError("The filter dropped a test row.")
-        own.batchFinished()
-        passed.add(own.output())
-    return to_relation(train), to_relation(passed)
-
-
-def _method(owner: Any, name: str) -> Any:
-    [method] = (each for each in owner.getClass().getDeclaredMethods() if each.getName() == name)
-    method.setAccessible(True)
-    return method
 
 
 def classifiers() -> list[str]:
@@ -108,7 +48,7 @@ def option_help(name: str, synopsis: bool = False) -> str:
 def _read_arff(content: bytes) -> Relation:
     """Parse UTF-8 text with Weka's reader."""
     reader = java("java.io.BufferedReader")(
-        java("java.io.InputStreamReader")(_stream(content), "UTF-8")
+        java("java.io.InputStreamReader")(stream_of(content), "UTF-8")
     )
     return to_relation(java("weka.core.converters.ArffLoader$ArffReader")(reader).getData())
 
@@ -145,7 +85,7 @@ def read_cost(text: str, classes: int) -> tuple[list[list[float]], str]:
 
 def model_header(saved: bytes) -> tuple[str, str, Relation]:
     """A saved model's class name and options, and the attributes that it was trained on."""
-    model, objects = _opened(saved), java("weka.core.SerializationHelper").readAll(_stream(saved))
+    model, objects = opened(saved), java("weka.core.SerializationHelper").readAll(stream_of(saved))
     if len(objects) < 2 or not is_a(objects[1], "weka.core.Instances"):
         raise LearnerError("It lacks the training header, so columns cannot be matched.")
     header = to_relation(java("weka.core.Instances")(objects[1], 0))
@@ -153,12 +93,12 @@ def model_header(saved: bytes) -> tuple[str, str, Relation]:
 
 
 def model_text(saved: bytes) -> str:
-    return str(_opened(saved))
+    return str(opened(saved))
 
 
 def model_graph(saved: bytes) -> tuple[bool, str]:
     """Whether it is a Bayesian network, which Weka gives as XML and not for Graphviz; its graph."""
-    model, drawable = _opened(saved), java("weka.core.Drawable")
+    model, drawable = opened(saved), java("weka.core.Drawable")
     if not isinstance(model, drawable) or model.graphType() not in (
         drawable.TREE,
         drawable.BayesNet,
@@ -193,28 +133,8 @@ def explain(error: Any) -> str:
     return message if message and kind in plain else f"{kind}: {message}".rstrip(": ")
 
 
-def _sizes(model: Any) -> dict[str, float]:
-    if not is_a(model, "weka.core.AdditionalMeasureProducer"):
-        return {}
-    sizes, offered = {}, java("java.util.Collections").list(model.enumerateMeasures()).toString()
-    for name, size in _SIZES.items():
-        if name in offered:
-            with suppress(JException):  # Some models announce a measure that they cannot give.
-                sizes[size] = float(model.getMeasure(name))
-    return sizes
-
-
-def _opened(saved: bytes) -> Any:
-    """The first object. Only Weka's own reader finds its classes and those of packages."""
-    return java("weka.core.SerializationHelper").read(_stream(saved))
-
-
-def _stream(content: bytes) -> Any:
-    return java("java.io.ByteArrayInputStream")(JByte[:](content))
-
-
 def model_source(saved: bytes, name: str) -> str:
-    model = _opened(saved)
+    model = opened(saved)
     return str(java("weka.classifiers.Evaluation").wekaStaticWrapper(model, name))
 
 
@@ -239,7 +159,7 @@ def threshold_file(
 
 def experiment_as_xml(saved: bytes) -> str:
     """A serialized setup of the Experimenter's. It is only read, and never started."""
-    experiment = _opened(old_streams.with_todays_swing(saved))
+    experiment = opened(old_streams.with_todays_swing(saved))
     if not is_a(experiment, "weka.experiment.Experiment"):
         raise LearnerError(f"It holds a {experiment.getClass().getName()}, and no experiment.")
     old_streams.fill_in_new_fields(experiment, saved)

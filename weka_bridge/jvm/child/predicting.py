@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from jpype import JDouble
 
-from weka_bridge.jvm.child.instances import function
+from weka_bridge.jvm.child.functions import function
 from weka_bridge.jvm.child.versions import is_a, java, rows_of
 from weka_bridge.tasks import LearnerError
 from weka_metrics.arrays import Floats

@@ -10,9 +10,9 @@ from typing import Any
 
 from jpype import JException, JString
 
-from weka_bridge.jvm.child.instances import serialized
 from weka_bridge.jvm.child.labels import short_label
 from weka_bridge.jvm.child.names import candidates, full_name, matching
+from weka_bridge.jvm.child.streams import serialized
 from weka_bridge.jvm.child.versions import class_named, is_a, java, new
 from weka_bridge.jvm.messages import ALL_EXTENSIONS, Spec, Variables
 from weka_bridge.tasks import EITHER, LearnerError, Target

@@ -2,20 +2,20 @@
 
 import contextlib
 import os
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 import jpype
 
 from weka_bridge.data.dataset import Dataset
-from weka_bridge.jvm.child import operations
-from weka_bridge.jvm.child.instances import Loaded
-from weka_bridge.workers.serving import serve
+from weka_bridge.jvm.child import fitting, operations
+from weka_bridge.jvm.child.loaded import Loaded
+from weka_bridge.workers.serving import Step, serve
 
 
 class Weka:
-    """A `Service` for all of `operations`."""
+    """A `Service` for `fitting` and `operations`."""
 
     def __init__(
         self, library: str, flags: list[str], classpath: list[str], packages: bool, is_old: bool
@@ -39,13 +39,13 @@ class Weka:
     def hold(self, data: Dataset) -> Loaded:
         return Loaded(data)
 
-    def bind(
+    def steps(
         self, operation: str, arguments: tuple[Any, ...], held: Loaded | None
-    ) -> Callable[[], object]:
-        if held:
-            held.instances()
-            arguments = (held, *arguments)
-        return partial(getattr(operations, operation), *arguments)
+    ) -> Iterator[Step]:
+        if held:  # Only batches come with data.
+            yield from getattr(fitting, operation)(held, *arguments)
+        else:
+            yield partial(getattr(operations, operation), *arguments)
 
     def explain(self, error: BaseException) -> str | None:
         if not jpype.isJVMStarted():

@@ -18,7 +18,7 @@ from sklearn.utils import get_tags
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.learners.estimators.feeding import last_step, parameters_of
 from weka_bridge.learners.estimators.identity import identity, installed
-from weka_bridge.tasks import EITHER, Answer, Crashed, LearnerError, Target, Task, TimedOut
+from weka_bridge.tasks import EITHER, Answer, Batch, Crashed, LearnerError, Target, TimedOut
 from weka_bridge.workers.program import Launch
 from weka_bridge.workers.runner import runner_for
 from weka_metrics.errors import InputError, WekaBridgeError
@@ -104,15 +104,15 @@ class Estimator:
         libraries = {"sklearn", "numpy", "scipy", *(k.__module__.partition(".")[0] for k in kinds)}
         return cls(payload, program, own, _model(estimator), _versions(libraries), predicts)
 
-    def answer(self, data: Dataset, task: Task, wanted: Callable[[], bool]) -> Answer:
+    def answer(self, data: Dataset, batch: Batch, wanted: Callable[[], bool]) -> Answer:
         with runner_for(self.program).apart(wanted) as runner:
             answer: Answer = runner.call(
                 "fit",
                 self.payload,
                 self.program.environment(),
-                task,
+                batch,
                 data=data,
-                timeout=task.timeout,
+                timeout=batch.timeout,
                 wanted=wanted,
             )
         return answer

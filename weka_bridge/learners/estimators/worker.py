@@ -9,7 +9,7 @@ import signal
 import sys
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
@@ -23,8 +23,8 @@ from sklearn.utils.validation import has_fit_parameter
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.learners.estimators import sources
 from weka_bridge.learners.estimators.feeding import Feeder, last_step
-from weka_bridge.tasks import Answer, Interrupted, LearnerError, Task
-from weka_bridge.workers.serving import serve
+from weka_bridge.tasks import Answer, Batch, Interrupted, LearnerError
+from weka_bridge.workers.serving import Step, serve
 from weka_metrics.arrays import Floats, Ints
 from weka_metrics.errors import InputError
 from weka_metrics.predictions import is_known
@@ -41,26 +41,25 @@ class Estimators:
     def hold(self, data: Dataset) -> Feeder:
         return Feeder(data)
 
-    def bind(
-        self, operation: str, arguments: tuple[Any, ...], held: Feeder
-    ) -> Callable[[], object]:
+    def steps(self, operation: str, arguments: tuple[Any, ...], held: Feeder) -> Iterator[Step]:
         if not sources.are_current():
             raise Interrupted("A module of the user's has changed since this process imported it.")
-        payload, environment, task = arguments
+        payload, environment, batch = arguments
         if environment != self._environment:
             os.environ.clear()
             os.environ.update(environment)
             self._environment = environment
-        *content, settings = pickle.loads(payload)
-        sources.adopt(settings)
-        return partial(self._fit, held, task, *content)
+        for place in range(len(batch.splits)):
+            *content, settings = pickle.loads(payload)
+            sources.adopt(settings)
+            yield partial(self._fit, held, batch.part(range(place, place + 1)), *content)
 
     def explain(self, error: BaseException) -> str:
         if isinstance(error, InputError):
             return str(error)
         return f"{type(error).__name__}: {_first_line(error)}".rstrip(": ")
 
-    def _fit(self, feeder: Feeder, task: Task, estimator: Any, seed: int, config: Any) -> Answer:
+    def _fit(self, feeder: Feeder, task: Batch, estimator: Any, seed: int, config: Any) -> Answer:
         with ExitStack() as stack:
             stack.enter_context(sklearn.config_context(**config))
             stack.enter_context(_ended_after(task.timeout))
@@ -72,11 +71,12 @@ class Estimators:
             return _answer(estimator, feeder, task, warned)
 
 
-def _answer(estimator: Any, feeder: Feeder, task: Task, warned: list[Any]) -> Answer:
+def _answer(estimator: Any, feeder: Feeder, task: Batch, warned: list[Any]) -> Answer:
     data, feed = feeder.data, feeder.feed_for(estimator)
-    train = np.sort(task.split.train)  # As `Result.cv` gives them.
+    [split] = task.splits
+    train = np.sort(split.train)  # As `Result.cv` gives them.
     train = train[is_known(data.outcomes[train])]
-    x, x_test, notes = feed.rows(train), feed.rows(task.split.test), list(feed.notes)
+    x, x_test, notes = feed.rows(train), feed.rows(split.test), list(feed.notes)
     y, weights = data.outcomes[train], {}
     if not data.numeric:
         labels = feeder.labels_for(estimator)
@@ -106,7 +106,7 @@ def _answer(estimator: Any, feeder: Feeder, task: Task, warned: list[Any]) -> An
         probabilities,
         trained - start,
         time.process_time() - trained,
-        repr(estimator) if task.describe else "",
+        repr(estimator) if task.describe else None,
         predicted=predicted,
         notes=notes,
         sources=sources.imported(),
