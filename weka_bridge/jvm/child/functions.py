@@ -1,31 +1,57 @@
-"""Java's methods as functions for streams, so that a loop over rows never returns to Python."""
+"""Java's methods as functions for streams, so that a loop over rows never returns to Python.
 
+They are made as Java makes a method reference such as `model::distributionForInstance`, so its
+compiler can inline them.
+"""
+
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from weka_bridge.jvm.child.versions import (
-    java,
-)
+from jpype import JObject
 
+from weka_bridge.jvm.child.versions import java
 
-def function(interface: str, owner: str, method: str, *types: Any, bound: Any = None) -> Any:
-    """The method as one of the interfaces in `java.util.function`."""
-    if bound is None:
-        return _unbound_function(interface, owner, method, types)
-    return _as_function(interface, _handle(owner, method, types).bindTo(bound))
-
-
-@cache
-def _unbound_function(interface: str, owner: str, method: str, types: tuple[Any, ...]) -> Any:
-    return _as_function(interface, _handle(owner, method, types))
+_METHODS = {
+    "Consumer": "accept",
+    "Function": "apply",
+    "IntFunction": "apply",
+    "ToDoubleFunction": "applyAsDouble",
+}
 
 
 @cache
-def _handle(owner: str, method: str, types: tuple[Any, ...]) -> Any:
-    reflected = java(owner).class_.getMethod(method, *(kind.class_ for kind in types))
-    return java("java.lang.invoke.MethodHandles").publicLookup().unreflect(reflected)
+def function(interface: str, owner: str, method: str, *types: str) -> Any:
+    """`Owner::method`, as one of the interfaces in `java.util.function`."""
+    return _factory(interface, owner, method, types, is_bound=False).invokeWithArguments()
 
 
-def _as_function(interface: str, handle: Any) -> Any:
-    wanted = java(f"java.util.function.{interface}").class_
-    return java("java.lang.invoke.MethodHandleProxies").asInterfaceInstance(wanted, handle)
+@cache
+def binder(interface: str, owner: str, method: str, *types: str) -> Callable[[Any], Any]:
+    """What makes `target::method` of a target."""
+    make = _factory(interface, owner, method, types, is_bound=True).invokeWithArguments
+    objects = JObject[:]
+    return lambda target: make(objects([target]))
+
+
+def _factory(
+    interface: str, owner: str, method: str, types: tuple[str, ...], *, is_bound: bool
+) -> Any:
+    lookup = java("java.lang.invoke.MethodHandles").lookup()
+    signature = java("java.lang.invoke.MethodType").methodType
+    handle = lookup.unreflect(
+        java(owner).class_.getMethod(method, *(java(t).class_ for t in types))
+    )
+    wanted, name = java(f"java.util.function.{interface}").class_, _METHODS[interface]
+    [declared] = (each for each in wanted.getMethods() if each.getName() == name)
+    site = java("java.lang.invoke.LambdaMetafactory").metafactory(
+        lookup,
+        name,
+        signature(wanted, java(owner).class_) if is_bound else signature(wanted),
+        signature(declared.getReturnType(), declared.getParameterTypes()),
+        handle,
+        handle.type()
+        .dropParameterTypes(0, int(is_bound))
+        .changeReturnType(declared.getReturnType()),
+    )
+    return site.getTarget()

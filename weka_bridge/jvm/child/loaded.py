@@ -10,7 +10,7 @@ from typing import Any
 from jpype import JInt
 
 from weka_bridge.data.dataset import Dataset
-from weka_bridge.jvm.child.functions import function
+from weka_bridge.jvm.child.functions import binder, function
 from weka_bridge.jvm.child.instances import to_instances
 from weka_bridge.jvm.child.versions import (
     java,
@@ -42,8 +42,8 @@ class Loaded:
         with self._lock:
             if self._data is not None:
                 instances = to_instances(self._data)
-                self._row = function(
-                    "IntFunction", "weka.core.Instances", "instance", JInt, bound=instances
+                self._row = binder("IntFunction", "weka.core.Instances", "instance", "int")(
+                    instances
                 )
                 self._header = java("weka.core.Instances")(instances, 0)
                 if self._has_state:
@@ -84,6 +84,6 @@ class Ordered:
             if uses_collections():
                 subset.addAll(rows)
             else:
-                row = java("weka.core.Instance")
-                rows.forEach(function("Consumer", "weka.core.Instances", "add", row, bound=subset))
+                add = binder("Consumer", "weka.core.Instances", "add", "weka.core.Instance")
+                rows.forEach(add(subset))
         return subset

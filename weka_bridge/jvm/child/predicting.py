@@ -3,10 +3,9 @@
 from typing import Any
 
 import numpy as np
-from jpype import JDouble
 
-from weka_bridge.jvm.child.functions import function
-from weka_bridge.jvm.child.versions import is_a, java, rows_of
+from weka_bridge.jvm.child.functions import binder, function
+from weka_bridge.jvm.child.versions import is_a, rows_of
 from weka_bridge.tasks import LearnerError
 from weka_metrics.arrays import Floats
 
@@ -39,14 +38,9 @@ def _in_batch(model: Any, test: Any) -> Floats:
 
 def _row_by_row(model: Any, test: Any) -> Floats:
     """Each answer is copied out at once, since a model may use one array for them all."""
-    answer = function(
-        "Function",
-        "weka.classifiers.Classifier",
-        "distributionForInstance",
-        java("weka.core.Instance"),
-        bound=model,
-    )
-    numbers = function("Function", "java.util.Arrays", "stream", JDouble[:])
+    owner, row = "weka.classifiers.Classifier", "weka.core.Instance"
+    answer = binder("Function", owner, "distributionForInstance", row)(model)
+    numbers = function("Function", "java.util.Arrays", "stream", "double[]")
     return np.array(
         rows_of(test).stream().map(answer).flatMapToDouble(numbers).toArray(), np.float64
     )

@@ -24,6 +24,7 @@ def is_a(value: Any, name: str) -> bool:
     return has(name) and isinstance(value, java(name))
 
 
+@cache
 def uses_collections() -> bool:
     """Weka 3.6 has lists of its own, and its `Instances` is not one of Java's."""
     return has("weka.core.DenseInstance")
