@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 import work
-from scaling import table
 from timing import OURS, side_by_side, stopwatch, timed, watched
 
 import weka_bridge as wb
+from inputs import table
 from weka_bridge.storage import cache
 from weka_metrics.inference.significance import McNemar
 from weka_metrics.predictions import Predictions

@@ -5,37 +5,15 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
 from timing import ARFF, OURS, Command, timed, watched
+from work import FIVE, Work
 
-import weka_bridge as wb
+from inputs import documents, predictions, quantities, saved_sweep, table
+from weka_bridge.storage import cache
 
 BAYES = ("-W", "NaiveBayes")
-
-
-def table(folder: Path, rows: int, columns: int = 20, classes: int = 3) -> Path:
-    random = np.random.default_rng(rows)
-    kind = random.integers(classes, size=rows)
-    frame = pd.DataFrame(
-        (random.normal(size=(rows, columns - 1)) + kind[:, None] / classes).round(2)
-    )
-    frame.add_prefix("x").assign(kind=np.char.add("c", kind.astype(str))).to_csv(
-        folder / "data.csv", index=False
-    )
-    return folder / "data.csv"
-
-
-def predictions(folder: Path, datasets: int, classifiers: int, rows: int) -> Path:
-    random, n = np.random.default_rng(0), datasets * rows
-    actual = random.integers(4, size=n)
-    guesses = {
-        f"model {j}": np.where(random.random(n) < 0.5 + j / 50, actual, random.integers(4, size=n))
-        for j in range(classifiers)
-    }
-    frame = pd.DataFrame({"dataset": np.arange(n) // rows, "actual": actual, **guesses})
-    frame.to_csv(folder / "predictions.csv", index=False)
-    return folder / "predictions.csv"
+WORD_COUNTS = ("-W", "NaiveBayesMultinomial")
+Cases = dict[str, Callable[[Path, int], Command]]
 
 
 def python(code: str) -> Command:
@@ -46,12 +24,12 @@ def compare(*words: object) -> Command:
     return [*OURS, "compare", *words]
 
 
-def sweep_page(folder: Path, scale: int) -> Command:
-    wb.score(predictions(folder, 5 * scale, 20, 1000)).save(folder / "run")
-    return [*OURS, "show", folder / "run", "--out", folder / "again"]
+def setup(folder: Path, scale: int) -> Command:
+    timed(Work("", ["car", "anneal"], FIVE[:2], 5 * scale).peer("--set-up", folder))
+    return [*OURS, "run", folder / "setup.exp"]
 
 
-CASES: dict[str, Callable[[Path, int], Command]] = {
+DATA: Cases = {
     "CSV of 100,000 rows × 20": lambda f, s: compare(table(f, 100_000 * s), *BAYES),
     "DataFrame of 20,000 rows, with predictions()": lambda f, s: python(
         f"import pandas; data = pandas.read_csv('{table(f, 20_000 * s)}');"
@@ -61,6 +39,14 @@ CASES: dict[str, Callable[[Path, int], Command]] = {
     "10 classes × 10,000 rows, with --out": lambda f, s: compare(
         table(f, 10_000, 20, 10 * s), *BAYES, "--out", f / "run"
     ),
+    "Sparse ARFF of 2,000 × 30,000": lambda f, s: compare(
+        documents(f, 2000 * s, "arff"), *WORD_COUNTS
+    ),
+    "The same from libsvm, in Python": lambda f, s: python(
+        f"print(wb.compare('{documents(f, 2000 * s, 'libsvm')}', '{WORD_COUNTS[1]}'))"
+    ),
+}
+RUNS: Cases = {
     "Leave-one-out on 200 rows": lambda f, s: compare(
         table(f, 200 * s, 5), *BAYES, "--leave-one-out"
     ),
@@ -69,32 +55,58 @@ CASES: dict[str, Callable[[Path, int], Command]] = {
         ARFF / "mushroom.arff", *BAYES, "-W", "J48", "--repeats", s, "--predictions", f / "p.csv"
     ),
     "evaluate -p on 10,000 rows": lambda f, s: [
-        *OURS,
-        "evaluate",
-        "NaiveBayes",
-        "-t",
-        table(f, 10_000 * s),
-        "-p",
-        0,
+        *(*OURS, "evaluate", "NaiveBayes"),
+        *("-t", table(f, 10_000 * s), "-p", 0),
     ],
     "profile on 1,000 rows": lambda f, s: [*OURS, "profile", table(f, 1000 * s), *BAYES],
+    "Regression on 10,000 rows": lambda f, s: compare(
+        quantities(f, 10_000 * s), "-W", "LinearRegression", "-W", "ZeroR"
+    ),
+    "An estimator on 10,000 rows": lambda f, s: compare(
+        table(f, 10_000 * s), *BAYES, "-W", "python:sklearn.naive_bayes.GaussianNB()"
+    ),
+    "A setup of 5 runs": setup,
+}
+ANALYSES: Cases = {
     "score, 5 × 100,000 predictions": lambda f, s: [
-        *OURS,
-        "score",
+        *(*OURS, "score"),
         predictions(f, 1, 5, 100_000 * s),
     ],
-    "Statistics and page of a 5 × 20 sweep": sweep_page,
+    "Summary of 30 classifiers × 10 sets × 10 repeats": lambda f, s: [
+        *(*OURS, "show"),
+        saved_sweep(f, 30, 10 * s, 10),
+    ],
+    "Its verdicts on ROC area, in Python": lambda f, s: python(
+        f"wb.load('{saved_sweep(f, 30, 10 * s, 10)}').using(metric='roc_area').verdicts()"
+    ),
+    "Page of 12 classifiers × 10 sets × 10 repeats": lambda f, s: [
+        *(*OURS, "show", saved_sweep(f, 12, 10 * s, 10)),
+        *("--out", f / "again"),
+    ],
 }
 
 
-def scaling(_: int) -> None:
-    for title, case in CASES.items():
+def large_data(_: int) -> None:
+    _at_two_sizes(DATA)
+
+
+def large_runs(_: int) -> None:
+    _at_two_sizes(RUNS)
+
+
+def large_analyses(_: int) -> None:
+    _at_two_sizes(ANALYSES)
+
+
+def _at_two_sizes(cases: Cases) -> None:
+    for title, case in cases.items():
         parts = []
         for scale in (1, 10):
             with tempfile.TemporaryDirectory() as folder:
                 command = case(Path(folder), scale)
                 seconds, megabytes = watched(command)
+                parts.append(f"{scale}×: {seconds:.1f} s, {megabytes:.0f} MB")
                 # With Weka's answers cached, what remains is reading, splitting and reporting.
-                own = timed(command, cached=True).seconds
-            parts.append(f"{scale}×: {seconds:.1f} s ({own:.1f} s cached), {megabytes:.0f} MB")
+                if any(each.files for each in cache.usage() if each.part == "results"):
+                    parts[-1] += f", {timed(command, cached=True).seconds:.1f} s cached"
         print(f"{title}: {'; '.join(parts)}")
