@@ -6,11 +6,14 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 
-from weka_bridge.cli.arguments import build_parser
 from weka_bridge.cli.flags import as_flags
+from weka_bridge.workers.cores import usable_cores
 from weka_metrics.errors import WekaBridgeError
 from weka_metrics.spelling import spelling_options
+
+_TRAINING = ("compare", "evaluate", "run", "reproduce", "profile")
 
 
 @spelling_options(as_flags)
@@ -22,22 +25,40 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Nothing here multiplies large matrices, and starting BLAS's threads takes cores from Weka.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    atexit.register(gc.freeze)  # Python's last collection takes a tenth of a short run.
-    given = vars(build_parser().parse_args(words))
-    from weka_bridge.cli.console import say
-
     try:
-        from weka_bridge.cli import commands
+        with _head_start(words) if argv is None else nullcontext():
+            from weka_bridge.cli.arguments import build_parser
 
-        return commands.dispatch(given, words)
+            given = vars(build_parser().parse_args(words))
+            from weka_bridge.cli import commands
+
+            return commands.dispatch(given, words)
     except WekaBridgeError as error:
         from weka_bridge.tasks import LearnerError
 
-        say(f"weka-bridge: {error}")
+        _say(f"weka-bridge: {error}")
         return 1 if isinstance(error, LearnerError) else 2
     except KeyboardInterrupt:
-        say("weka-bridge: stopped. The same command carries on from the cache.")
+        _say("weka-bridge: stopped. The same command carries on from the cache.")
         return 130
     except (OSError, MemoryError) as error:
-        say(f"weka-bridge: {str(error) or 'Python ran out of memory.'}")
+        _say(f"weka-bridge: {str(error) or 'Python ran out of memory.'}")
         return 2
+
+
+def _head_start(words: list[str]) -> AbstractContextManager[None]:
+    """For a process that runs this command and nothing else."""
+    gc.set_threshold(50_000)  # Imports make many objects and no garbage.
+    atexit.register(gc.freeze)  # Python's last collection takes a tenth of a short run.
+    if not (words and words[0] in _TRAINING and usable_cores() > 1):
+        return nullcontext()
+    from weka_bridge.jvm.command import command
+    from weka_bridge.workers.spawning import spare
+
+    return spare(command())
+
+
+def _say(message: str) -> None:
+    from weka_bridge.cli.console import say
+
+    say(message)

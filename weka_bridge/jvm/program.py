@@ -5,6 +5,7 @@ from importlib import import_module
 
 from weka_bridge.data.reading.text import decode
 from weka_bridge.jvm import archive
+from weka_bridge.jvm.command import command
 from weka_bridge.jvm.setup import Setup
 from weka_bridge.tasks import Crashed
 from weka_bridge.workers.program import Launch
@@ -22,10 +23,10 @@ class Java:
         setup = self.setup
         flags = [*setup.flags, *archive.flags(setup)]
         return Launch(
-            "weka_bridge.jvm.child.worker",
+            command(),
             setup.folder,
-            setup.environment | {"OPENBLAS_NUM_THREADS": "1"},
             (
+                str(setup.home),
                 str(launchable(setup.library)),
                 flags,
                 setup.classpath,

@@ -12,6 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Self
 
+from weka_bridge.jvm import command
 from weka_bridge.jvm.messages import ALL_EXTENSIONS
 from weka_bridge.storage import cache
 from weka_bridge.storage.files import file_digest
@@ -259,6 +260,4 @@ class Setup:
 
     @property
     def environment(self) -> dict[str, str]:
-        inherited = {k: v for k, v in os.environ.items() if k != "_JAVA_OPTIONS"}
-        # Java takes the encoding of file names from the locale, whatever the flags say.
-        return inherited | {"WEKA_HOME": str(self.home), "LC_ALL": "C.UTF-8"}
+        return command.environment() | {"WEKA_HOME": str(self.home)}

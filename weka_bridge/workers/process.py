@@ -5,39 +5,25 @@ import itertools
 import os
 import pickle
 import signal
-import subprocess
-import sys
-import tempfile
 import threading
 from concurrent.futures import Future
-from pathlib import Path
 from typing import IO, Any, cast
 
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.tasks import Interrupted, TimedOut
 from weka_bridge.workers.program import Program
-from weka_bridge.workers.windows import launchable
+from weka_bridge.workers.spawning import spawn
 from weka_metrics.errors import WekaBridgeError
 
 _DATASETS_HELD = 3
 
 
 class Worker:
-    """A plain subprocess. It ends when its input closes, so even with a killed parent."""
+    """A plain subprocess."""
 
     def __init__(self, program: Program) -> None:
         self._program, launch = program, program.launch()
-        self._log = tempfile.TemporaryFile()  # noqa: SIM115
-        self._process = subprocess.Popen(
-            [launchable(Path(sys.executable)), "-P", "-m", launch.module],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._log,
-            cwd=launch.folder,
-            env=launch.environment,
-            start_new_session=True,  # Ctrl-C is for the parent to handle.
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        self._process, self._log = spawn(launch.command)
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(IO[bytes], self._process.stdout)
         self._sending, self._listing = threading.Lock(), threading.Lock()
@@ -46,7 +32,7 @@ class Worker:
         self._held: list[str] = []
         self._death: Exception | None = None
         self._killed = False
-        self._send(launch.greeting)
+        self._send((launch.folder, launch.greeting))
         threading.Thread(target=self._receive, name="weka-bridge replies", daemon=True).start()
 
     @property

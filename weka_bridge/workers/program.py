@@ -1,19 +1,18 @@
 """What a worker process runs."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
 from weka_bridge.tasks import LearnerError
+from weka_bridge.workers.spawning import Command
 
 
 @dataclass(frozen=True)
 class Launch:
-    module: str
-    """Its main function calls `serving.serve`."""
+    command: Command
     folder: Path
-    environment: Mapping[str, str]
     greeting: tuple[object, ...]
     """The arguments with which it starts."""
 

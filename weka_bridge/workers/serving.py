@@ -36,7 +36,9 @@ def serve(start: Callable[..., Service]) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    service = start(*pickle.load(requests))
+    folder, greeting = pickle.load(requests)
+    os.chdir(folder)
+    service = start(*greeting)
     gc.freeze()  # JPype has Python collect after each of Java's collections.
     _reply(replies, True)
     threading.stack_size(_STACK_BYTES)

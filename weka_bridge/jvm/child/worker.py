@@ -18,10 +18,17 @@ class Weka:
     """A `Service` for `fitting` and `operations`."""
 
     def __init__(
-        self, library: str, flags: list[str], classpath: list[str], packages: bool, is_old: bool
+        self,
+        home: str,
+        library: str,
+        flags: list[str],
+        classpath: list[str],
+        packages: bool,
+        is_old: bool,
     ) -> None:
+        os.environ["WEKA_HOME"] = home
         with contextlib.suppress(OSError):
-            os.makedirs(os.environ["WEKA_HOME"], exist_ok=True)  # noqa: PTH103
+            os.makedirs(home, exist_ok=True)  # noqa: PTH103
         jpype.startJVM(
             *flags,
             jvmpath=library,

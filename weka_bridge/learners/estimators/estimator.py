@@ -21,6 +21,7 @@ from weka_bridge.learners.estimators.identity import identity, installed
 from weka_bridge.tasks import EITHER, Answer, Batch, Crashed, LearnerError, Target, TimedOut
 from weka_bridge.workers.program import Launch
 from weka_bridge.workers.runner import runner_for
+from weka_bridge.workers.spawning import Command
 from weka_metrics.errors import InputError, WekaBridgeError
 from weka_metrics.run import Model
 
@@ -55,10 +56,8 @@ class Python:
         return {**os.environ, **dict.fromkeys(_THREAD_LIMITS, str(self.threads))}
 
     def launch(self) -> Launch:
-        module = "weka_bridge.learners.estimators.worker"
-        return Launch(
-            module, self.folder, self.environment(), (list(self.search_path), self.threads)
-        )
+        command = Command("weka_bridge.learners.estimators.worker", self.environment())
+        return Launch(command, self.folder, (list(self.search_path), self.threads))
 
     def use_the_wait(self) -> None:
         import_module("scipy.special")
