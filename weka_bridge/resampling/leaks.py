@@ -58,6 +58,6 @@ def _row_hashes(data: Dataset, actual: Outcomes) -> Ints:
 
 
 def _mixed(hashes: Any, values: Any) -> Any:
-    bits = np.nan_to_num(values + 0.0, nan=np.inf).view(np.uint64)
+    bits = np.fmin(values + 0.0, np.inf).view(np.uint64)  # One zero, and infinity for any NaN.
     hashes = (hashes ^ bits ^ (bits >> 32)) * np.uint64(0x9E3779B97F4A7C15)
     return hashes ^ (hashes >> 29)

@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import replace
 from itertools import islice, pairwise
+from math import inf
 
 import numpy as np
 
@@ -40,6 +41,8 @@ def _digest(values: object) -> str:
 
 
 def _first_values(column: Column) -> list[float | str | None]:
+    if column.attribute and column.attribute.kind == "numeric":
+        return [*map(_rounded, column.cells[:_ROWS].tolist())]
     codes, texts = replace(column, cells=column.cells[:_ROWS]).factorized()
     values = {code: _value(tidy(texts[code])) for code in set(codes.tolist())}
     return [values[code] for code in codes.tolist()]
@@ -52,12 +55,20 @@ def _value(text: str) -> float | str | None:
     return text.casefold() if value is None else float(f"{value:.6g}")
 
 
+def _rounded(value: float) -> float | None:
+    """What `_value` makes of a number once it is spelled."""
+    return None if value != value else float(f"{abs(value) if value in (0, -inf) else value:.6g}")
+
+
 def _tells_apart(values: list[float | str | None]) -> bool:
     """Sorted classes, counters and cycles, such as 0, 1, 0, 1, occur in unrelated data too."""
-    steps = {
-        round(b - a, 9) if isinstance(a, float) and isinstance(b, float) else (a, b)
-        for a, b in pairwise(values)
-    }
-    changes = sum(a != b for a, b in pairwise(values))
-    cycle = len(set(pairwise(values))) <= len(set(values)) < len(values) / 2
-    return changes >= _LEAST_CHANGES and len(steps) > 1 and not cycle
+    pairs = [*pairwise(values)]
+    if sum(a != b for a, b in pairs) < _LEAST_CHANGES:
+        return False
+    first = _step(*pairs[0])
+    cycle = len(set(pairs)) <= len(set(values)) < len(values) / 2
+    return not cycle and any(_step(a, b) != first for a, b in pairs[1:])
+
+
+def _step(a: float | str | None, b: float | str | None) -> object:
+    return round(b - a, 9) if isinstance(a, float) and isinstance(b, float) else (a, b)
