@@ -9,7 +9,7 @@ import numpy as np
 
 from weka_bridge.engine.dispatching import Outcome
 from weka_bridge.engine.plan import WHOLE, PlannedJob
-from weka_bridge.resampling.splits import Split
+from weka_bridge.resampling.splits import Split, by_order
 from weka_bridge.resampling.trials import Trial
 from weka_bridge.storage.spool import Spool, Spooled
 from weka_bridge.tasks import Answer, LearnerError
@@ -102,7 +102,7 @@ def predictions(trial: Trial, splits: Sequence[Split], answer: Answer) -> Predic
         means = np.array([_mean_target(trial, split) for split in splits])
     else:
         predicted, probabilities = _answered(answer, len(labels))
-        totals = np.array([_class_totals(trial, split) for split in splits])
+        totals = _class_totals(trial, splits)
     return Predictions(
         labels,
         trial.actual[tested],
@@ -133,10 +133,19 @@ def _answered(answer: Answer, k: int) -> tuple[Ints, Floats | None]:
     return most_probable(given) if answer.predicted is None else answer.predicted, probabilities
 
 
-def _class_totals(trial: Trial, split: Split) -> Floats:
-    train, k = split.train, len(trial.problem.labels)
-    totals = np.bincount(trial.data.classes[train] - UNKNOWN, trial.data.weights[train], k + 1)
-    return np.asarray(totals[1:], np.float64)
+def _class_totals(trial: Trial, splits: Sequence[Split]) -> Floats:
+    """By split, the weight of each class in training."""
+    totals, k = [], len(trial.problem.labels)
+    for order, folds in by_order(splits):
+        keys, weights = (
+            trial.data.classes[order].astype(np.intp) - UNKNOWN,
+            trial.data.weights[order],
+        )
+        for split in folds:
+            trained = weights.copy()
+            trained[split.start : split.stop] = 0
+            totals.append(np.bincount(keys, trained, k + 1))
+    return np.array(totals)[:, 1:]
 
 
 def explain(error: LearnerError, trial: Trial) -> str:

@@ -3,7 +3,10 @@
 import hashlib
 import heapq
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 from typing import Any, Self
 
 import numpy as np
@@ -40,6 +43,13 @@ class Split:
     @property
     def identity(self) -> tuple[object, ...]:
         return self.order_digest, self.start, self.stop, self.shuffle_seed
+
+
+def by_order(splits: Iterable[Split]) -> Iterator[tuple[Ints, list[Split]]]:
+    """Each order, with the neighbouring splits that share it."""
+    for _, alike in groupby(splits, attrgetter("order_digest")):
+        folds = list(alike)
+        yield folds[0].order, folds
 
 
 def _digest(order: Ints) -> str:

@@ -3,8 +3,6 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
-from operator import attrgetter
 from typing import Any
 
 from jpype import JInt
@@ -17,7 +15,7 @@ from weka_bridge.jvm.child.versions import (
     rows_of,
     uses_collections,
 )
-from weka_bridge.resampling.splits import Split
+from weka_bridge.resampling.splits import Split, by_order
 
 
 class Loaded:
@@ -32,9 +30,8 @@ class Loaded:
         """Each split with the rows in its order, which the folds of a repeat share."""
         self._build()
         arrays = java("java.util.Arrays")
-        for _, alike in groupby(splits, attrgetter("order_digest")):
-            folds = list(alike)
-            rows = arrays.stream(JInt[:](folds[0].order)).mapToObj(self._row).toArray()
+        for order, folds in by_order(splits):
+            rows = arrays.stream(JInt[:](order)).mapToObj(self._row).toArray()
             ordered = Ordered(arrays.asList(rows), self._own_header)
             yield from ((split, ordered) for split in folds)
 
