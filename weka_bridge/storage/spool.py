@@ -18,27 +18,27 @@ class Spool:
     """Holds values for the result that uses it. Only its own process adds to it."""
 
     def __init__(self) -> None:
-        self._values: list[bytes | slice] = []
-        """Each value pickled, or where it is in the file."""
+        self._values: list[tuple[object] | slice] = []
+        """Each value itself, or where its pickle is in the file."""
         self._in_memory = 0
         self._file: IO[bytes] | None = None
         self._lock = threading.Lock()
 
     def put(self, value: object) -> int:
-        """Store a value and return its place."""
+        """Store a value, which must never change, and return its place."""
         content = pickle.dumps(value, protocol=5)
         with self._lock:
             if self._in_memory + len(content) <= IN_MEMORY_BYTES:
                 self._in_memory += len(content)
-                self._values.append(content)
+                self._values.append((value,))
             else:
                 self._values.append(self._write(content))
             return len(self._values) - 1
 
     def get(self, place: int) -> Any:
         stored = self._values[place]
-        if isinstance(stored, bytes):
-            return pickle.loads(stored)
+        if isinstance(stored, tuple):
+            return stored[0]
         assert self._file is not None
         # Forked processes share the file's offset, which a mapping does not use.
         with mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ) as whole:
