@@ -145,7 +145,7 @@ def _class_totals(trial: Trial, splits: Sequence[Split]) -> Floats:
             trained = weights.copy()
             trained[split.start : split.stop] = 0
             totals.append(np.bincount(keys, trained, k + 1))
-    return np.array(totals)[:, 1:]
+    return np.array(totals, np.float64)[:, 1:]
 
 
 def explain(error: LearnerError, trial: Trial) -> str:
