@@ -1,13 +1,13 @@
 """Numbers as people write them: 1.5, 1,5, 1,234.5, 12 %, and the ways to say "none"."""
 
 import re
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Collection, Iterable
 from itertools import filterfalse, islice
 
 import numpy as np
 
 from weka_bridge.data.raw import Column, RawData
+from weka_bridge.data.texts import among, as_floats, distinct, holds
 from weka_metrics.arrays import Bools, Floats
 from weka_metrics.errors import InputError
 from weka_metrics.spelling import as_typed
@@ -43,16 +43,14 @@ def number(text: str, mark: str = ".") -> float | None:
     return np.inf if _INFINITY.fullmatch(bare) else None
 
 
-def read_numbers(column: Column, mark: str, missing: Iterable[str]) -> tuple[Floats, Bools]:
+def read_numbers(column: Column, mark: str, missing: Collection[str]) -> tuple[Floats, Bools]:
     """A text column's values, NaN where there is none, and which cells hold other text."""
-    cells, absent = column.cells, np.zeros(len(column.cells), bool)
-    for marker in (*ALWAYS_MISSING, "NA", *missing):
-        absent |= cells == marker
-    # Python reads 1_000 as a number, which nobody else means.
-    if mark == "." and not (np.strings.find(cells, "_") >= 0).any():
-        with suppress(ValueError):
-            plain = (np.where(absent, "nan", cells) if absent.any() else cells).astype(np.float64)
-            return plain, np.zeros(len(cells), bool)
+    cells, gaps = column.cells, (*ALWAYS_MISSING, "NA", *missing)
+    if mark == "." or not holds(cells, "."):
+        for markers in (missing, gaps):  # Most columns have no gap, and looking takes time.
+            if (plain := as_floats(cells, mark, markers)) is not None:
+                return plain, np.zeros(len(cells), bool)
+    absent = among(cells, gaps)
     codes, texts = column.factorized()
     found = [number(text, mark) for text in texts]
     other = [n is None and not means_no_number(t) for n, t in zip(found, texts, strict=True)]
@@ -68,15 +66,18 @@ def decimal_mark(raw: RawData, columns: Iterable[Column]) -> str:
     numeric = [
         c for c in columns if c.attribute is None and mostly_numbers(c.cells[:_SAMPLE_CELLS])
     ]
-    commas = any((np.strings.find(column.cells, ",") >= 0).any() for column in numeric)
+    commas = any(holds(column.cells, ",") for column in numeric)
+    points = commas and any(holds(column.cells, ".") for column in numeric)
     proven, doubt = set(), None
     for column in numeric:
-        texts = dict.fromkeys(column.cells[: None if commas else _SAMPLE_CELLS].tolist())
+        _, texts = distinct(column.cells[: None if commas else _SAMPLE_CELLS])
         matters = commas or any(text.isdecimal() and len(text) > 1 for text in texts)
         for text in texts:
             marks = [m for m in ".," if _NOTATIONS[m].fullmatch(text.translate(_SIGNS).strip())]
             if marks == ["."] and not commas:
                 return "."
+            if marks == [","] and commas and not points:
+                return ","
             if len(marks) == 1:
                 proven.add(marks[0])
             elif marks and matters and not doubt and ("," in text or "." in text):

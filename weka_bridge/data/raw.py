@@ -12,12 +12,11 @@ from numpy.typing import NDArray
 
 from weka_bridge.data.dataset import Attribute, Relation
 from weka_bridge.data.matrices import is_sparse
+from weka_bridge.data.texts import PADDING, distinct
 from weka_metrics.arrays import Floats, Ints
 from weka_metrics.errors import InputError, choose
 
-TEXT = np.dtypes.StringDType()
 LAYOUT_OPTIONS = ("header", "skip_lines", "separator", "encoding", "sheet")
-PADDING = " \t\r\n\0\x1a\u00a0\u200b\u202f\u3000\ufeff"
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,19 +35,20 @@ class Column:
         if self.attribute and self.attribute.kind in ("nominal", "string"):
             labels = self.attribute.labels
             return np.nan_to_num(self.cells, nan=len(labels)).astype(np.intp), [*labels, ""]
-        cells = self.cells.tolist()
-        if self.attribute:
-            cells = [None if number != number else number for number in cells]
-        index = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
-        codes = np.fromiter(map(index.__getitem__, cells), np.intp, len(cells))
-        return codes, list(map(spelled, index))
+        cells = (
+            np.where(np.isnan(self.cells), np.array(None), self.cells)
+            if self.attribute
+            else self.cells
+        )
+        codes, values = distinct(cells)
+        return codes, [*map(spelled, values)]
 
     def relabelled(self, codes: Ints, labels: Sequence[str | None], kind: Any = "nominal") -> Self:
         """A column of these labels. Equal ones merge, and None is missing."""
-        distinct = tuple(dict.fromkeys(label for label in labels if label is not None))
+        merged = tuple(dict.fromkeys(label for label in labels if label is not None))
         declared = self.attribute or Attribute(self.name, kind)
-        attribute = replace(declared, kind=kind, labels=distinct)
-        return replace(self, cells=positions(labels, distinct)[codes], attribute=attribute)
+        attribute = replace(declared, kind=kind, labels=merged)
+        return replace(self, cells=positions(labels, merged)[codes], attribute=attribute)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from weka_bridge.data.dataset import Attribute, Kind
 from weka_bridge.data.dates import looks_like_date, read_dates
 from weka_bridge.data.numbers import ALWAYS_MISSING, means_no_number, number, read_numbers
 from weka_bridge.data.raw import Column, RawData, tidy
+from weka_bridge.data.texts import TEXT
 from weka_bridge.options import Preparation
 from weka_metrics.arrays import Bools, Floats
 from weka_metrics.errors import InputError
@@ -44,7 +45,7 @@ class Typer:
             return self._numbers(column, np.asarray(column.cells, np.float64), kind)
         if declared:
             codes, texts = column.factorized()
-            column = Column(column.name, np.array(texts, np.dtypes.StringDType())[codes])
+            column = Column(column.name, np.array(texts, TEXT)[codes])
         if kind == "date":
             return self._dates(column)
         if self._holds_dates(column):
@@ -209,8 +210,9 @@ def without_slips(label: str) -> str:
 
 def _has_padded_twins(column: Column, values: Floats) -> bool:
     """Whether codes such as 01 and 1 both occur, which as numbers would merge."""
-    known = ~np.isnan(values)
-    if (values[known] != np.floor(values[known])).any():
+    if any((each > np.floor(each)).any() for each in (values[:100], values)):
         return False
-    padded = np.strings.startswith(column.cells, "0") & (values > 0)
-    return bool(padded.any()) and len(set(column.cells[known].tolist())) > len(set(values[known]))
+    codes, texts = column.factorized()
+    padded = np.array([text.startswith("0") for text in texts])[codes] & (values > 0)
+    known = ~np.isnan(values)
+    return bool(padded.any()) and len(np.unique(codes[known])) > len(np.unique(values[known]))

@@ -1,23 +1,29 @@
 """CSV and its kin, in whatever dialect."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from importlib.util import find_spec
 from itertools import chain
+from operator import itemgetter
 
 import numpy as np
 
 from weka_bridge.data.raw import Column, RawData
-from weka_bridge.data.reading.dialect import dialect_of
+from weka_bridge.data.reading.dialect import Dialect, dialect_of
 from weka_bridge.data.reading.layout import Row, tabulate
+from weka_bridge.data.texts import holds
 from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError
 from weka_metrics.spelling import as_typed
 from weka_plugins.formats.escaping import from_spreadsheet
 
+BULK_CHARACTERS = 2_000_000
+"""From here on, pyarrow saves more time than its import takes."""
 _SAMPLED_CHARACTERS = 20_000
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 _QUOTED = r'"[^"]*"'
 _NULS_WITHIN = re.compile(r"\w\0+\w|\0[^\0]\0")
 _AS_R_WRITES = re.compile(rf'(?:{_QUOTED}|[^"\w]|\d|[eE][-+]|NaN|NA|Inf|TRUE|FALSE)*+')
@@ -29,26 +35,34 @@ def read_delimited(text: str, where: str, preparation: Preparation) -> RawData:
             f"{where} has NUL characters within its cells, so it is no plain table. If it is "
             f"UTF-16 with no byte-order mark, use {as_typed(encoding='utf-16-le')}"
         )
-    rows = delimited_rows(_without_rs_gaps(text), where, preparation.separator)
-    raw = tabulate(where, rows, preparation)
+    text = _without_rs_gaps(text)
+    dialect, in_bulk = dialect_of(text, where, preparation.separator), None
+    if len(text) >= BULK_CHARACTERS and find_spec("pyarrow"):
+        from weka_bridge.data.reading.arrow_texts import columns_of
+
+        in_bulk = partial(columns_of, text, dialect)
+    raw = tabulate(where, _rows(text, where, dialect), preparation, in_bulk)
     return replace(raw, layout_options=("header", "skip_lines", "separator", "encoding"))
 
 
 def _without_rs_gaps(text: str) -> str:
     """R quotes all text, needed or not, but its NA, which is then missing among labels too."""
-    if "NA" not in text or not _AS_R_WRITES.fullmatch(text):
-        return text
     quoted = re.findall(_QUOTED, text[:_SAMPLED_CHARACTERS])
     if not any(re.fullmatch(r'"[\w.]+"', each) for each in quoted):
+        return text
+    if "NA" not in text or not _AS_R_WRITES.fullmatch(text):
         return text
     return re.sub(rf"({_QUOTED})|\bNA\b", lambda found: found[1] or "?", text)
 
 
 def delimited_rows(text: str, where: str, separator: str | None = None) -> Iterator[Row]:
     """The rows of delimited text."""
-    dialect = dialect_of(text, where, separator)
+    return _rows(text, where, dialect_of(text, where, separator))
+
+
+def _rows(text: str, where: str, dialect: Dialect) -> Iterator[Row]:
     reader = csv.reader(
-        chain(io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline=""), ["\n"]),
+        chain(map(itemgetter(0), _LINE.finditer(text)), ["\n"]),
         delimiter=dialect.separator,
         quotechar=dialect.quote,
         escapechar=dialect.escape,
@@ -86,9 +100,9 @@ def unguarded(raw: RawData) -> RawData:
 
 
 def _unguarded(column: Column) -> Column:
-    guarded = np.strings.startswith(column.cells, "'")
-    if not guarded.any():
+    if not holds(column.cells, "'"):
         return column
-    cells = column.cells.copy()
+    cells = np.array(column.cells)
+    guarded = np.strings.startswith(cells, "'")
     cells[guarded] = [*map(from_spreadsheet, cells[guarded].tolist())]
     return replace(column, cells=cells)

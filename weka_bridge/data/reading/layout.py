@@ -2,21 +2,26 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 
 from weka_bridge import limits
 from weka_bridge.data.dates import looks_like_date
 from weka_bridge.data.numbers import means_no_number, mostly_numbers, number
-from weka_bridge.data.raw import PADDING, TEXT, Column, RawData, column_names
+from weka_bridge.data.raw import Column, RawData, column_names
+from weka_bridge.data.texts import PADDING, TEXT
 from weka_bridge.options import Preparation
+from weka_metrics.arrays import Bools, Ints
 from weka_metrics.errors import InputError
 from weka_metrics.spelling import as_typed
 
 Row = tuple[int, list[str]]
 """A line number and its cells."""
+InBulk = Callable[[int, int], Sequence[Any] | None]
+"""From a first line and a width to the columns, with a row for each line, if it can read them."""
 
 _SAMPLE_ROWS = 500
 _CELLS_AT_ONCE = 20_000
@@ -24,7 +29,9 @@ _MOST_TITLE_ROWS = 30
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|average):?", re.IGNORECASE)
 
 
-def tabulate(where: str, rows: Iterable[Row], preparation: Preparation) -> RawData:
+def tabulate(
+    where: str, rows: Iterable[Row], preparation: Preparation, in_bulk: InBulk | None = None
+) -> RawData:
     """The table among the rows, without titles, empty rows or padding."""
     skipped = set(preparation.skip_lines)
     stream = (row for row in rows if row[0] not in skipped and "".join(row[1]).strip(PADDING))
@@ -50,20 +57,37 @@ def tabulate(where: str, rows: Iterable[Row], preparation: Preparation) -> RawDa
         notes.append(f"passed over line {sample.pop(0)[0]}, which holds units and no data.")
     while len(names) > width and not names[-1]:
         names.pop()
-    lines, cells = _gather(where, chain(sample, stream), column_names(names))
-    if header and (cells[:, 0] == names[0]).any():
-        again = (cells == np.array(names, TEXT)).all(axis=1)
+    if in_bulk and sample and (columns := in_bulk(sample[0][0], len(names))):
+        limits.check(where, len(columns[0]) * len(columns), limits.CELLS, "cells")
+        lines: Ints = sample[0][0] + np.arange(len(columns[0]))
+        unwanted = _rows_like([""] * len(names), columns) | np.isin(lines, [*skipped])
+        lines, columns = _without(unwanted, lines, columns)
+    else:
+        lines, columns = _gather(where, chain(sample, stream), column_names(names))
+    if header:
+        again = _rows_like(names, columns)
         notes += [f"passed over the header, which recurs in line {n}." for n in lines[again][:1]]
-        # Column by column, since older NumPy corrupts long text when it picks rows of a table.
-        lines, cells = lines[~again], np.stack([column[~again] for column in cells.T]).T
-    total = next(filter(_TOTAL.fullmatch, cells[-1].tolist()), None)
-    if total and len(cells) > 1 and np.count_nonzero(cells == total) == 1:
+        lines, columns = _without(again, lines, columns)
+    total = len(lines) > 1 and next(filter(_TOTAL.fullmatch, (c[-1] for c in columns)), None)
+    if total and sum(np.count_nonzero(cells == total) for cells in columns) == 1:
         notes.append(f"passed over the '{total}' row in line {lines[-1]}.")
-        lines, cells = lines[:-1], cells[:-1]
-    used = [i for i, name in enumerate(names) if name or (cells[:, i] != "").any()]
+        lines, columns = lines[:-1], [cells[:-1] for cells in columns]
+    used = [i for i, name in enumerate(names) if name or (columns[i] != "").any()]
     titled = column_names(names[i] for i in used)
-    columns = [Column(name, cells[:, i]) for name, i in zip(titled, used, strict=True)]
-    return RawData(where, columns, lines=lines, has_names=header, notes=notes)
+    named = [Column(name, columns[i]) for name, i in zip(titled, used, strict=True)]
+    return RawData(where, named, lines=lines, has_names=header, notes=notes)
+
+
+def _rows_like(row: list[str], columns: Sequence[Any]) -> Bools:
+    alike = np.ones(len(columns[0]), bool)
+    for text, cells in zip(row, columns, strict=True):
+        if alike.any():
+            alike &= cells == text
+    return alike
+
+
+def _without(rows: Bools, lines: Ints, columns: Sequence[Any]) -> tuple[Ints, Sequence[Any]]:
+    return (lines[~rows], [cells[~rows] for cells in columns]) if rows.any() else (lines, columns)
 
 
 def _is_units(cells: list[str], body: list[list[str]]) -> bool:
@@ -153,8 +177,8 @@ def _has_header(where: str, sample: list[Row], width: int) -> bool:
     )
 
 
-def _gather(where: str, rows: Iterator[Row], names: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Line numbers and trimmed cells, taken a block at a time to keep memory low."""
+def _gather(where: str, rows: Iterator[Row], names: list[str]) -> tuple[Ints, Sequence[Any]]:
+    """Line numbers and columns of trimmed cells, taken a block at a time to keep memory low."""
     width, lines, blocks = len(names), [], []
     while block := list(islice(rows, max(_CELLS_AT_ONCE // width, 1))):
         for line, cells in block:
@@ -166,9 +190,8 @@ def _gather(where: str, rows: Iterator[Row], names: list[str]) -> tuple[np.ndarr
         blocks.append(flat.reshape(-1, width))
     if not blocks:
         raise InputError(f"{where} has a header but no rows.")
-    return np.array(lines), np.concatenate(
-        blocks, out=np.empty((len(lines), width), TEXT, order="F")
-    )
+    table = np.concatenate(blocks, out=np.empty((len(lines), width), TEXT, order="F"))
+    return np.array(lines), [*table.T]
 
 
 def _square_off(where: str, line: int, cells: list[str], names: list[str]) -> None:

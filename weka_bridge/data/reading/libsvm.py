@@ -8,7 +8,8 @@ import numpy as np
 from weka_bridge import limits
 from weka_bridge.data import matrices
 from weka_bridge.data.dataset import Attribute, Relation
-from weka_bridge.data.raw import TEXT, Column, RawData, SparseColumns, spelled
+from weka_bridge.data.raw import Column, RawData, SparseColumns, spelled
+from weka_bridge.data.texts import TEXT
 from weka_metrics.errors import InputError
 
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"

@@ -10,15 +10,8 @@ import pandas as pd
 from weka_bridge import limits
 from weka_bridge.data import matrices
 from weka_bridge.data.dataset import Attribute
-from weka_bridge.data.raw import (
-    PADDING,
-    TEXT,
-    Column,
-    RawData,
-    SparseColumns,
-    column_names,
-    spelled,
-)
+from weka_bridge.data.raw import Column, RawData, SparseColumns, column_names, spelled
+from weka_bridge.data.texts import PADDING, TEXT
 from weka_bridge.data.workspace import Workspace
 from weka_metrics.errors import InputError
 

@@ -63,16 +63,17 @@ def read_limited(file: IO[bytes], where: str, *, measure_first: bool = False) ->
 
     What is unpacked can be of any size, so a large one is measured before it is kept.
     """
-    content, size = bytearray(), 0
-    while block := file.read(2**24):
+    blocks, kept, size = [], 0, 0
+    while block := file.read(_UNMEASURED_BYTES):
         size += len(block)
         limits.check(where, size, limits.FILE_BYTES, "bytes")
         if not measure_first or size <= _UNMEASURED_BYTES:
-            content += block
-    if len(content) < size:
-        file.seek(len(content))
-        content += file.read()
-    return bytes(content)
+            blocks.append(block)
+            kept = size
+    if kept < size:
+        file.seek(kept)
+        blocks.append(file.read())
+    return b"".join(blocks)
 
 
 def decode(content: bytes, where: str, encoding: str | None = None) -> str:

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from weka_bridge.data.numbers import decimal_mark, read_numbers
-from weka_bridge.data.raw import TEXT, Column, RawData
+from weka_bridge.data.raw import Column, RawData
+from weka_bridge.data.texts import TEXT
 from weka_bridge.options import Preparation
 from weka_bridge.results.elsewhere.grouping import groups, joined, texts_of
 from weka_bridge.results.elsewhere.scheme_names import short_names

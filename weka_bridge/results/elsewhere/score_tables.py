@@ -9,7 +9,8 @@ import numpy as np
 from weka_bridge.data.dataset import Attribute
 from weka_bridge.data.numbers import decimal_mark, means_no_number, number
 from weka_bridge.data.preparing.columns import Typer
-from weka_bridge.data.raw import TEXT, Column, RawData
+from weka_bridge.data.raw import Column, RawData
+from weka_bridge.data.texts import TEXT
 from weka_bridge.options import Preparation
 from weka_bridge.results.elsewhere.grouping import groups, joined, texts_of
 from weka_bridge.results.elsewhere.roles import TRUTH, UNNAMED_INDEX
