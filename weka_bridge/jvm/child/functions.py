@@ -22,36 +22,39 @@ _METHODS = {
 
 @cache
 def function(interface: str, owner: str, method: str, *types: str) -> Any:
-    """`Owner::method`, as one of the interfaces in `java.util.function`."""
-    return _factory(interface, owner, method, types, is_bound=False).invokeWithArguments()
+    """`Owner::method` or `Owner::new`, as one of the interfaces in `java.util.function`."""
+    return _factory(interface, _handle(owner, method, types), bound=0).invokeWithArguments()
 
 
 @cache
 def binder(interface: str, owner: str, method: str, *types: str) -> Callable[[Any], Any]:
-    """What makes `target::method` of a target."""
-    make = _factory(interface, owner, method, types, is_bound=True).invokeWithArguments
+    """What makes such a function with its object, or else its first argument, filled in."""
+    make = _factory(interface, _handle(owner, method, types), bound=1).invokeWithArguments
     objects = JObject[:]
-    return lambda target: make(objects([target]))
+    return lambda first: make(objects([first]))
 
 
-def _factory(
-    interface: str, owner: str, method: str, types: tuple[str, ...], *, is_bound: bool
-) -> Any:
-    lookup = java("java.lang.invoke.MethodHandles").lookup()
-    signature = java("java.lang.invoke.MethodType").methodType
-    handle = lookup.unreflect(
-        java(owner).class_.getMethod(method, *(java(t).class_ for t in types))
-    )
+def _lookup() -> Any:
+    return java("java.lang.invoke.MethodHandles").lookup()
+
+
+def _handle(owner: str, method: str, types: tuple[str, ...]) -> Any:
+    taken = [java(name).class_ for name in types]
+    if method == "new":
+        return _lookup().unreflectConstructor(java(owner).class_.getConstructor(*taken))
+    return _lookup().unreflect(java(owner).class_.getMethod(method, *taken))
+
+
+def _factory(interface: str, handle: Any, *, bound: int) -> Any:
     wanted, name = java(f"java.util.function.{interface}").class_, _METHODS[interface]
     [declared] = (each for each in wanted.getMethods() if each.getName() == name)
+    signature, own = java("java.lang.invoke.MethodType").methodType, handle.type()
     site = java("java.lang.invoke.LambdaMetafactory").metafactory(
-        lookup,
+        _lookup(),
         name,
-        signature(wanted, java(owner).class_) if is_bound else signature(wanted),
+        own.dropParameterTypes(bound, own.parameterCount()).changeReturnType(wanted),
         signature(declared.getReturnType(), declared.getParameterTypes()),
         handle,
-        handle.type()
-        .dropParameterTypes(0, int(is_bound))
-        .changeReturnType(declared.getReturnType()),
+        own.dropParameterTypes(0, bound).changeReturnType(declared.getReturnType()),
     )
     return site.getTarget()

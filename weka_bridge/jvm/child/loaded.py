@@ -9,11 +9,10 @@ from jpype import JInt
 
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.jvm.child.functions import binder, function
-from weka_bridge.jvm.child.instances import to_instances
+from weka_bridge.jvm.child.instances import add_copies, to_instances
 from weka_bridge.jvm.child.versions import (
     java,
     rows_of,
-    uses_collections,
 )
 from weka_bridge.resampling.splits import Split, by_order
 
@@ -77,10 +76,5 @@ class Ordered:
     def _copies(self, header: Any, *spans: range) -> Any:
         subset = java("weka.core.Instances")(header, sum(map(len, spans)))
         for span in filter(None, spans):
-            rows = self.rows.subList(span.start, span.stop)
-            if uses_collections():
-                subset.addAll(rows)
-            else:
-                add = binder("Consumer", "weka.core.Instances", "add", "weka.core.Instance")
-                rows.forEach(add(subset))
+            add_copies(subset, self.rows.subList(span.start, span.stop))
         return subset

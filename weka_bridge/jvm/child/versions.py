@@ -30,8 +30,8 @@ def uses_collections() -> bool:
     return has("weka.core.DenseInstance")
 
 
-def dense_row() -> Any:
-    return java("weka.core.DenseInstance" if uses_collections() else "weka.core.Instance")
+def dense_row() -> str:
+    return "weka.core.DenseInstance" if uses_collections() else "weka.core.Instance"
 
 
 def as_list(items: Sequence[Any]) -> Any:
