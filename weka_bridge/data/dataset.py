@@ -31,6 +31,10 @@ class Attribute:
     date_format: str = ISO_DATES
     weight: float = 1.0
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Several times as quick as a dataclass's own way, which matters for text data."""
+        return Attribute, (self.name, self.kind, self.labels, self.date_format, self.weight)
+
 
 @dataclass(frozen=True, eq=False)
 class Relation:

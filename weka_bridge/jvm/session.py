@@ -18,7 +18,7 @@ from weka_bridge.jvm.program import Java
 from weka_bridge.jvm.setup import Setup, weka_jars
 from weka_bridge.options import Execution
 from weka_bridge.storage import cache
-from weka_bridge.storage.cache import Cache, Cached, as_tuples
+from weka_bridge.storage.cache import Cache, Cached
 from weka_bridge.tasks import Crashed, Interrupted, LearnerError
 from weka_bridge.workers.runner import runner_for
 from weka_metrics.arrays import Floats
@@ -78,7 +78,10 @@ class Session:
         key = self.key("data", loader, identity)
         if cached := self.cache.get(key):
             declared, rows, is_sparse, *rest = cached.facts["header"]
-            attributes = tuple(Attribute(*as_tuples(each)) for each in declared)
+            attributes = tuple(
+                Attribute(name, kind, tuple(labels), *more)
+                for name, kind, labels, *more in declared
+            )
             weights, numbers = np.split(cached.numbers, [rows])
             values = matrices.from_numbers(numbers, (rows, len(attributes)), is_sparse=is_sparse)
             return Relation(attributes, values, weights, *rest)

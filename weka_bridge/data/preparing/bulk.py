@@ -38,6 +38,8 @@ def in_bulk(raw: RawData, preparation: Preparation, named: Collection[str]) -> d
 
 
 def _is_recoded(attribute: Attribute, preparation: Preparation) -> bool:
+    if not attribute.labels:
+        return False
     missing = {identity(marker.casefold()) for marker in preparation.missing}
     folded = [identity(label.casefold()) for label in attribute.labels]
     merges = preparation.fold_case and len({*folded}) < len(folded)
@@ -51,7 +53,7 @@ def _markers(preparation: Preparation) -> list[float]:
 def matrix_of(raw: RawData, columns: Sequence[Column | Attribute], rows: int) -> Matrix:
     """Typed columns, and those that are still in the table's bulk, in this order."""
     cells = [each.cells for each in columns if isinstance(each, Column)]
-    typed = np.array(cells).reshape(-1, rows).T.copy()
+    typed = np.array(cells).reshape(-1, rows).T
     if not isinstance(raw.columns, SparseColumns):
         return typed
     stored, typed_places = raw.columns.matrix, count(raw.columns.matrix.shape[1])

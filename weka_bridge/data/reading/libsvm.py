@@ -10,10 +10,11 @@ from weka_bridge.data import matrices
 from weka_bridge.data.dataset import Attribute, Relation
 from weka_bridge.data.raw import Column, RawData, SparseColumns, spelled
 from weka_bridge.data.texts import TEXT
+from weka_metrics.arrays import Floats
 from weka_metrics.errors import InputError
 
-_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-_ROW = re.compile(rf"\s*({_NUMBER})((?:\s+\d{{1,12}}:(?:{_NUMBER}|(?i:nan)))*+)\s*")
+_NUMBER = r"[-+]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?\d++)?+"
+_ROW = re.compile(rf"\s*({_NUMBER})((?:\s+\d{{1,12}}:(?:{_NUMBER}|(?i:nan)))*+)\s*", re.ASCII)
 
 
 def read_libsvm(text: str, where: str) -> RawData:
@@ -22,7 +23,7 @@ def read_libsvm(text: str, where: str) -> RawData:
     for number, line in enumerate(text.splitlines(), 1):
         if content := line.partition("#")[0].strip():
             label, own = _row(content, f"{where}, line {number}")
-            pairs.extend(own)
+            pairs.frombytes(own.tobytes())
             lines.append(number)
             labels.append(label)
             starts.append(len(pairs) // 2)
@@ -49,11 +50,11 @@ def read_libsvm(text: str, where: str) -> RawData:
     )
 
 
-def _row(line: str, where: str) -> tuple[str, list[float]]:
+def _row(line: str, where: str) -> tuple[str, Floats]:
     """Its label, and its indices and values in turn."""
     if not (row := _ROW.fullmatch(line)):
         raise InputError(f"{where}: this is not a number followed by index:value pairs.")
-    pairs = [*map(float, row[2].replace(":", " ").split())]
-    if 2 * len({*pairs[::2]}) < len(pairs):
+    pairs = np.fromstring(row[2].replace(":", " "), sep=" ")
+    if 2 * len({*pairs[::2].tolist()}) < len(pairs):
         raise InputError(f"{where} has the same index twice.")
     return spelled(float(row[1])), pairs
