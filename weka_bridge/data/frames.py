@@ -11,6 +11,9 @@ from weka_bridge.data import matrices
 from weka_bridge.data.dataset import Attribute, Dataset
 from weka_metrics.arrays import Floats
 
+_MOST_PIECES = 50
+"""Without a copy each column is a piece, and pandas is slow on a frame of very many."""
+
 
 def attributes_of(data: Dataset) -> pd.DataFrame:
     """Numbers as floats, labels as categories in their order, and dates and text as such."""
@@ -19,7 +22,8 @@ def attributes_of(data: Dataset) -> pd.DataFrame:
         matrices.dense(data.values, "As a DataFrame, the sparse data").T,
         strict=True,
     )
-    return pd.DataFrame({attribute.name: _column(attribute, cells) for attribute, cells in columns})
+    named = {attribute.name: _column(attribute, cells) for attribute, cells in columns}
+    return pd.DataFrame(named, copy=len(named) > _MOST_PIECES)
 
 
 def is_bag_of_numbers(data: Dataset) -> bool:

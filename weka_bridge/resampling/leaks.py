@@ -16,8 +16,10 @@ _WORTH_A_NOTE = 0.05
 
 def leak_note(data: Dataset, actual: Outcomes, resampling: Resampling) -> str | None:
     """A note, if many rows of the first repeat have a copy, class and all, among their training."""
+    if resampling.design.tested == "training":
+        return None
     _, kind, copies = np.unique(_row_hashes(data, actual), return_inverse=True, return_counts=True)
-    if resampling.design.tested == "training" or len(copies) == len(kind):
+    if len(copies) == len(kind):
         return None
     seen = tested = 0
     for split in resampling.draws[0]():

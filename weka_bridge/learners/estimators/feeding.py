@@ -131,7 +131,8 @@ class Feeder:
 
     @cached_property
     def _filled_in(self) -> Floats:
-        return matrices.dense(self.data.values, "It takes no sparse data, and filled in this")
+        values = matrices.dense(self.data.values, "It takes no sparse data, and filled in this")
+        return np.ascontiguousarray(values)  # The last bits of a sum may follow the layout.
 
     @cached_property
     def _as_numbers(self) -> list[Any]:
