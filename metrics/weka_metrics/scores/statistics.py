@@ -1,5 +1,6 @@
 """Everything in Weka's report, from predictions."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -152,13 +153,13 @@ class Scores:
             *(self._sums(level[side], p.weight[side], side, size) for side in (positive, ~positive))
         )
 
-    @property
+    @cached_property
     def roc_areas(self) -> Floats:
-        return np.stack([area for area, _ in self._areas], axis=-1)
+        return np.stack([curve.roc_area for curve in self._curves()], axis=-1)
 
-    @property
+    @cached_property
     def prc_areas(self) -> Floats:
-        return np.stack([area for _, area in self._areas], axis=-1)
+        return np.stack([curve.prc_area for curve in self._curves()], axis=-1)
 
     @property
     def accuracy_by_rows(self) -> Floats:
@@ -185,10 +186,8 @@ class Scores:
         """Weight of the rows that have no true class, and so are not scored."""
         return float(self.predictions.weight[~self.predictions.scored].sum())
 
-    @cached_property
-    def _areas(self) -> list[tuple[Floats, Floats]]:
-        curves = map(self.curve, range(len(self.predictions.labels)))
-        return [(curve.roc_area, curve.prc_area) for curve in curves]
+    def _curves(self) -> Iterator[ThresholdCurve]:
+        return map(self.curve, range(len(self.predictions.labels)))
 
     @cached_property
     def _answered(self) -> Predictions:
