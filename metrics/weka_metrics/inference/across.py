@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,6 @@ import numpy as np
 from weka_metrics.arrays import Floats
 from weka_metrics.inference import pairs, ranking
 from weka_metrics.inference.bayesian import SignedRankPosterior
-from weka_metrics.inference.pairs import McNemarRow
 from weka_metrics.inference.score_matrix import ScoreMatrix
 from weka_metrics.inference.significance import chi_squared_p, holm
 from weka_metrics.inference.verdicts import Verdict, verdicts
@@ -55,7 +54,7 @@ class Tally(NamedTuple):
     losses: Counter[str]
 
     @classmethod
-    def of(cls, pairs: Iterable[Verdict | McNemarRow], among: Sequence[str]) -> "Tally":
+    def of(cls, pairs: Iterable[Verdict], among: Sequence[str]) -> "Tally":
         tally = cls(Counter(), Counter())
         for pair in pairs:
             if pair.better and pair.a in among and pair.b in among:
@@ -156,7 +155,16 @@ def _ranks(analysis: Analysis, matrix: ScoreMatrix, mean_ranks: Floats) -> list[
 
 def arrows(analysis: Analysis, problems: Sequence[Problem], among: Sequence[str]) -> Tally:
     """McNemar's arrows between these classifiers."""
-    return Tally.of((row for each in problems for row in pairs.mcnemar(analysis, each)), among)
+    tally = Tally(Counter(), Counter())
+    for problem in problems:
+        if pairs.paired(analysis, problem):
+            rows = pairs.rows_right(problem, 0)
+            right = {name: np.count_nonzero(rows[name]) for name in among if name in rows}
+            for a, b in permutations(right, 2):
+                if right[a] > right[b]:
+                    tally.wins[a] += 1
+                    tally.losses[b] += 1
+    return tally
 
 
 def _posthoc(

@@ -94,6 +94,8 @@ def _on_accuracy(analysis: Analysis, problem: Problem) -> Iterator[str]:
     if not scored.weight.sum():
         return
     majority = np.bincount(scored.actual, scored.weight).max() / scored.weight.sum()
+    for evaluation in problem.evaluations.values():
+        analysis.pooled(evaluation, ["accuracy", "nit"])
     accuracy, nit = (
         {
             name: analysis.comparable(evaluation, metric)
