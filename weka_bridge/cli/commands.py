@@ -53,9 +53,9 @@ class Call:
         """Save first and print last, so that a closed pipe loses nothing."""
         command = result.run.provenance.command or shlex.join(["weka-bridge", *self.words])
         provenance = replace(result.run.provenance, command=command)
-        recorded = replace(result, run=replace(result.run, provenance=provenance))
+        result = replace(result, run=replace(result.run, provenance=provenance))
         savers = {
-            "out": recorded.save,
+            "out": result.save,
             "predictions": result.save_predictions,
             "experimenter": result.save_experimenter,
         }

@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,8 @@ _ARRAYS = (
     *("actual", "predicted", "row", "fold", "weight"),
     *("probabilities", "train_totals", "train_means", "train_sizes", "cost"),
 )
+_NPY_LEAD = 10
+"""The bytes before the line that describes an array."""
 _PAGE_MARKS = (b'<section id="verdicts">', b"<h2>To repeat this run</h2>")
 
 
@@ -194,10 +197,7 @@ def _read_problem(
 
     def predictions(part: Json) -> Predictions:
         arrays: dict[str, Any] = {
-            name: np.load(
-                io.BytesIO(archive.read(f"{part['folder']}/{name}.npy")), allow_pickle=False
-            )
-            for name in part["arrays"]
+            name: _array(archive.read(f"{part['folder']}/{name}.npy")) for name in part["arrays"]
         }
         return checked(Predictions(labels, **arrays, tallied=part["tallied"]))
 
@@ -224,6 +224,20 @@ def _read_problem(
         _read_recipe(own) if own else None,
         positives.get(stored["name"]),
     ).counted()
+
+
+def _array(content: bytes) -> Any:
+    """As `np.load`, which would spend most of its time on parsing the same few headers."""
+    start = content.index(b"\n", _NPY_LEAD) + 1
+    shape, by_column, kind = _npy_header(content[:start])
+    values = np.frombuffer(content, kind, offset=start)
+    return values.reshape(shape, order="F" if by_column else "C").copy()
+
+
+@lru_cache
+def _npy_header(header: bytes) -> Any:
+    np.lib.format.read_magic(file := io.BytesIO(header))
+    return np.lib.format.read_array_header_1_0(file)
 
 
 def _read_recipe(stored: Json) -> Recipe:

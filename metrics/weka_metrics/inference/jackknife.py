@@ -48,11 +48,11 @@ class Jackknife:
         options: AnalysisOptions,
     ) -> Self:
         changes, splits, spares, luck = [], [], [], []
+        spare = _spare_rows(repeats[0].labelled(), blocks, options.positive)
         for p, fold, k in zip(scored_rows(repeats), blocks.folds, blocks.fold_counts, strict=True):
             parts, folds = [blocks.of(p.row)], k if 1 < k <= len(fold) / 2 else 0
             if folds:
                 parts.append(blocks.count + fold.astype(np.intp))
-            spare = _spare_rows(p, blocks, options.positive)
             stack = _Stack(p, np.array(parts), blocks.count + folds, spare)
             values = metric.compute(stack, options)
             by_block, by_fold, by_spare = np.split(
