@@ -52,9 +52,10 @@ def read_libsvm(text: str, where: str) -> RawData:
 
 def _row(line: str, where: str) -> tuple[str, Floats]:
     """Its label, and its indices and values in turn."""
-    if not (row := _ROW.fullmatch(line)):
+    if not _ROW.fullmatch(line):
         raise InputError(f"{where}: this is not a number followed by index:value pairs.")
-    pairs = np.fromstring(row[2].replace(":", " "), sep=" ")
+    numbers = np.loadtxt([line.replace(":", " ")], ndmin=1)
+    pairs = numbers[1:]
     if 2 * len({*pairs[::2].tolist()}) < len(pairs):
         raise InputError(f"{where} has the same index twice.")
-    return spelled(float(row[1])), pairs
+    return spelled(float(numbers[0])), pairs
