@@ -110,11 +110,11 @@ class Predictions:
             return self
         return self.select(np.argsort(self.row, kind="stable"))
 
-    def folds(self) -> list[Self]:
-        """One set of predictions per fold."""
+    def folds(self, at_once: int = 1) -> list[Self]:
+        """One set of predictions for each fold, or for each few."""
         order = np.argsort(self.fold, kind="stable")
         starts = np.flatnonzero(np.diff(self.fold[order])) + 1
-        return [self.select(entries) for entries in np.split(order, starts)]
+        return [self.select(entries) for entries in np.split(order, starts[at_once - 1 :: at_once])]
 
     @property
     def numeric(self) -> bool:

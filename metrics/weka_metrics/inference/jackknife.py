@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,9 +10,8 @@ from weka_metrics.arrays import Bools, Floats, Ints, sums_by
 from weka_metrics.inference.blocks import Blocks, scored_rows
 from weka_metrics.options import AnalysisOptions
 from weka_metrics.predictions import Predictions
-from weka_metrics.scores.confusion import Confusion, cell_indices
 from weka_metrics.scores.registry import Metric
-from weka_metrics.scores.statistics import Scores
+from weka_metrics.scores.stacks import Stack
 
 _MOST_CURVE_POINTS = 2000
 _MOST_SPARE_CLASSES = 30
@@ -53,7 +51,7 @@ class Jackknife:
             parts, folds = [blocks.of(p.row)], k if 1 < k <= len(fold) / 2 else 0
             if folds:
                 parts.append(blocks.count + fold.astype(np.intp))
-            stack = _Stack(p, np.array(parts), blocks.count + folds, spare)
+            stack = _LeftOut(p, np.array(parts), blocks.count + folds, spare)
             values = metric.compute(stack, options)
             by_block, by_fold, by_spare = np.split(
                 values[1:] - values[0], [blocks.count, blocks.count + folds]
@@ -101,7 +99,7 @@ def _spare_rows(p: Predictions, blocks: Blocks, positive: str | None) -> Predict
     return replace(spare, weight=weight[actual], probabilities=sure)
 
 
-class _Stack(Scores):
+class _LeftOut(Stack):
     """Scores of all rows, then without each part, then with each spare row."""
 
     def __init__(self, p: Predictions, parts: Ints, count: int, spare: Predictions) -> None:
@@ -112,13 +110,6 @@ class _Stack(Scores):
         self._parts = 1 + np.hstack([parts, np.tile(count + np.arange(spares), (len(parts), 1))])
         self._usual = np.r_[real, np.full(spares, _SLIVER)]
         self._change = np.r_[real * (_SLIVER - 1), np.full(spares, 1 / len(parts))]
-
-    @cached_property
-    def confusion(self) -> Confusion:
-        p, k = self.predictions, len(self.predictions.labels)
-        cells, cell = np.unique(cell_indices(p.actual, p.predicted, k), return_inverse=True)
-        weights = self._sums(cell, p.weight, np.ones(len(cell), bool), len(cells))
-        return Confusion.in_cells(cells, weights, k)
 
     @property
     def total_cost(self) -> Floats:

@@ -16,6 +16,7 @@ from weka_metrics.declaring import chosen
 from weka_metrics.errors import InputError, choose
 from weka_metrics.options import AnalysisOptions
 from weka_metrics.run import Evaluation, Problem, Run
+from weka_metrics.scores import stacks
 from weka_metrics.scores.artefacts import distorts_curves
 from weka_metrics.scores.chance import Chance, chance_level
 from weka_metrics.scores.registry import (
@@ -24,6 +25,7 @@ from weka_metrics.scores.registry import (
     IN_UNITS,
     METRICS,
     measure,
+    measures,
     metric_named,
 )
 from weka_metrics.scores.statistics import Scores
@@ -203,8 +205,8 @@ class Analysis:
         if metric == "accuracy":
             return np.concatenate([p.fold_accuracies() for p in evaluation.repeats])
         options = self.options_on(self._problem[evaluation])
-        folds = (fold.labelled() for p in evaluation.repeats for fold in p.folds())
-        return np.array([measure(metric, Scores(fold), options) for fold in folds])
+        folds = (stack for p in evaluation.repeats for stack in stacks.by_fold(p))
+        return np.concatenate([measures(metric, stack, options) for stack in folds])
 
 
 def once(compute: Callable[[Analysis, K], T]) -> Callable[[Analysis, K], T]:

@@ -218,8 +218,12 @@ def metric_named(name: str) -> Metric:
 
 
 def measure(name: str, scores: Scores, options: AnalysisOptions) -> float:
-    """A metric's value; NaN with no row to score, where Weka would print kappa 1 and EMA 1."""
+    return float(measures(name, scores, options))
+
+
+def measures(name: str, scores: Scores, options: AnalysisOptions) -> Floats:
+    """A metric for each set of a stack. With no row to score it is NaN, where Weka's may be 1."""
     metric = METRICS[name]
     needs_answers = metric.flattered and not metric.percent
-    counted = scores.classified_weight if needs_answers else scores.scored_weight
-    return float(metric.compute(scores, options)) if counted > 0 else np.nan
+    counted = (scores.classified_weight if needs_answers else scores.scored_weight) > 0
+    return np.where(counted, metric.compute(scores, options) if counted.any() else np.nan, np.nan)

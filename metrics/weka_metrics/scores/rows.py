@@ -8,7 +8,8 @@ import numpy as np
 from weka_metrics.options import AnalysisOptions
 from weka_metrics.run import Problem
 from weka_metrics.scores.analysis import Analysis
-from weka_metrics.scores.registry import CLASS_VALUES, measure
+from weka_metrics.scores.registry import CLASS_VALUES, measures
+from weka_metrics.scores.stacks import ByFold, by_fold
 from weka_metrics.scores.statistics import Scores
 
 
@@ -146,15 +147,19 @@ def folds(analysis: Analysis, problem: Problem) -> Iterator[FoldRow]:
     options = analysis.options_on(problem)
     for name, evaluation in problem.evaluations.items():
         for repeat, predictions in enumerate(evaluation.repeats, 1):
-            for part in predictions.folds():
-                fold, own = int(part.fold[0]), Scores(part.labelled())
-                yield FoldRow(
-                    problem.name,
-                    name,
-                    repeat,
-                    fold,
-                    None if part.train_sizes is None else int(part.train_sizes[fold - 1]),
-                    len(own.predictions.actual),
-                    float(own.scored_weight),
-                    {metric: measure(metric, own, options) for metric in analysis.metrics},
-                )
+            for stack in by_fold(predictions):
+                scores = {m: measures(m, stack, options).tolist() for m in analysis.metrics}
+                yield from _fold_rows(problem.name, name, repeat, stack, scores)
+
+
+def _fold_rows(
+    dataset: str, classifier: str, repeat: int, stack: ByFold, scores: dict[str, list[float]]
+) -> Iterator[FoldRow]:
+    trained = stack.predictions.train_sizes
+    facts = zip(
+        stack.numbers.tolist(), stack.sizes.tolist(), stack.scored_weight.tolist(), strict=True
+    )
+    for place, (fold, size, weight) in enumerate(facts):
+        n_train = None if trained is None else int(trained[fold - 1])
+        own = {metric: values[place] for metric, values in scores.items()}
+        yield FoldRow(dataset, classifier, repeat, fold, n_train, size, weight, own)

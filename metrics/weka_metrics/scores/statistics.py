@@ -40,7 +40,7 @@ class Scores:
     def correlation(self) -> Floats:
         """Pearson's, of true and predicted numbers. As in Weka, it is 0 if one is constant."""
         # Measured from a row's own value, a constant is exactly 0 and a large offset costs nothing.
-        x, y = (side - side[:1] for side in (self._answered.actual, self._answered.predicted))
+        x, y = (s - self._anchors(s) for s in (self._answered.actual, self._answered.predicted))
 
         def covariance(a: Floats, b: Floats) -> Floats:
             return self._total(a * b) - self._per_classified(self._total(a) * self._total(b))
@@ -243,12 +243,16 @@ class Scores:
         return self._sums(np.zeros(len(terms), np.intp), terms, rows, 1)[..., 0]
 
     def _sums(self, keys: Ints, terms: Floats, rows: Bools, size: int) -> Floats:
-        """By key, the sum of the terms of these rows. The jackknife makes a stack of them here."""
+        """By key, the sum of the terms of these rows. A `Stack` makes many of them here."""
         return sums_by(keys, terms, size)
 
     def _levels(self, given: Floats, positive: Bools) -> Ints:
         """Each row's point on the curve, from the highest probability down."""
         return np.unique(-given, return_inverse=True)[1]
+
+    def _anchors(self, values: Floats) -> Floats:
+        """For each answered row, the value of the first that is scored with it."""
+        return values[:1]
 
     def _per_classified(self, total: Floats) -> Floats:
         return ratio(total, self.classified_weight)
