@@ -44,7 +44,7 @@ class Answer:
     """By row and class. For a numeric target, as in Weka, one column holds the numbers."""
     train_seconds: float
     test_seconds: float
-    text: str | None = None
+    text: str = ""
     sizes: Sequence[tuple[str, float]] = ()
     """Each measure of each model."""
     model: bytes | None = None

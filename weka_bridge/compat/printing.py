@@ -84,7 +84,7 @@ def split_models(part: str, learner: Scheme, trial: Trial, session: Session) -> 
     text = ""
     for number, split in enumerate(next(trial.resampling.repeats()), 1):
         batch = Batch([Split.of(split.train, split.test[:0], split.shuffle_seed)], describe=True)
-        model = answer_here(learner, trial.data, batch, session.execution).text or ""
+        model = answer_here(learner, trial.data, batch, session.execution).text
         if part == FOLDS:
             text += "\n" + model_section(model, f"training fold {number}").removesuffix("\n")
         else:

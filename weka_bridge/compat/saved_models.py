@@ -112,5 +112,5 @@ def apply(
         predictions(trial, [split], answer), train_totals=None, train_means=None
     )
     return trial, Evaluation(
-        name, [without_priors], Model(text=answer.text or "", test_seconds=answer.test_seconds)
+        name, [without_priors], Model(text=answer.text, test_seconds=answer.test_seconds)
     )

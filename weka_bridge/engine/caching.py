@@ -21,12 +21,11 @@ def keep(cache: Cache, key: str, places: range, answer: Answer) -> None:
     cache.put(_name(key, places.start), Cached(facts, numbers))
 
 
-def kept(cache: Cache, key: str | None, whole: Batch) -> Iterator[tuple[range, Answer | None]]:
-    """The places of all the splits in stretches, each with its answer or with none."""
-    gap, place, size = 0, 0, len(whole.splits)
+def kept(cache: Cache, key: str | None, size: int) -> Iterator[tuple[range, Answer | None]]:
+    """The places of so many splits in stretches, each with its answer or with none."""
+    gap = place = 0
     while key and cache.enabled and place < size:
-        found = _entry(cache, _name(key, place))
-        if not found or (place == 0 and whole.describe and found[1].text is None):
+        if not (found := _entry(cache, _name(key, place))):
             place += 1
             continue
         if gap < place:

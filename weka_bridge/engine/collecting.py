@@ -55,8 +55,8 @@ class Collector:
         self._places[job.repeat] = self._spool.put(predictions(job.trial, job.whole.splits, answer))
         self._cached |= answer.cached
         self._notes[job.repeat] = answer.notes
-        if job.whole.describe:
-            self._model = replace(self._model, text=answer.text or "", trained_on=_trained_on(job))
+        if job.repeat == (WHOLE if job.trial.whole else 0):
+            self._model = replace(self._model, text=answer.text, trained_on=_trained_on(job))
         if job.repeat != WHOLE:
             self._train_seconds += answer.train_seconds
             self._test_seconds += answer.test_seconds

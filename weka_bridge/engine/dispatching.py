@@ -68,7 +68,7 @@ class Dispatcher(Generic[J]):
         """Each task once, as its batch ends. Failures are not cached."""
         try:
             for job in jobs:
-                for places, known in kept(self._cache, job.key, job.whole):
+                for places, known in kept(self._cache, job.key, len(job.whole.splits)):
                     if known:
                         yield Outcome(job, places, known)
                     else:

@@ -67,7 +67,7 @@ class Plan:
         for trial in self.trials:
             whole = [(WHOLE, [trial.whole])] if trial.whole else []
             for repeat, splits in chain(whole, enumerate(trial.resampling.repeats())):
-                batch = Batch(splits, describe=repeat == (WHOLE if trial.whole else 0))
+                batch = Batch(splits, describe=True)  # Any repeat may be another run's first.
                 drawn = cache.key([split.identity for split in splits])
                 for name in names:
                     learner, identity = self.learners[name], identities[name]
@@ -81,7 +81,7 @@ class Plan:
         """How many tasks each evaluation has, and how many of them are cached."""
         tasks, cached = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
         for job in self.jobs():
-            for places, answer in kept(finished, job.key, job.whole):
+            for places, answer in kept(finished, job.key, len(job.whole.splits)):
                 tasks[job.evaluation] += len(places)
                 cached[job.evaluation] += len(places) if answer else 0
         return [

@@ -38,7 +38,7 @@ def _answer(rows: Ordered, split: Split, spec: Spec, batch: Batch, *, is_first: 
         train_seconds = time.thread_time() - start
     else:
         model = opened(batch.model)
-    text = str(model) if is_first and batch.describe else None
+    text = str(model) if is_first and batch.describe else ""
     exported = serialized(model, header) if is_first and batch.export else None
     test = rows.unlabelled(header, split)
     start = time.thread_time()

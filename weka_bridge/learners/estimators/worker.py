@@ -106,7 +106,7 @@ def _answer(estimator: Any, feeder: Feeder, task: Batch, warned: list[Any]) -> A
         probabilities,
         trained - start,
         time.process_time() - trained,
-        repr(estimator) if task.describe else None,
+        repr(estimator) if task.describe else "",
         predicted=predicted,
         notes=notes,
         sources=sources.imported(),
