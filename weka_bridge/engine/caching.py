@@ -8,7 +8,7 @@ import numpy as np
 
 from weka_bridge.storage.cache import Cache, Cached
 from weka_bridge.storage.files import file_digest
-from weka_bridge.tasks import Answer, Batch
+from weka_bridge.tasks import Answer
 
 _FACTS = ("train_seconds", "test_seconds", "text", "sizes", "notes", "sources")
 

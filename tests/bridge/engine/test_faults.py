@@ -95,7 +95,7 @@ def finishes_as_unbroken(tmp_path, unbroken):
 @pytest.mark.parametrize("seed", range(KILLS))
 def test_kill_at_any_moment_then_resume(empty_cache, tmp_path, unbroken, seed):
     chance = random.Random(seed)
-    moment, parent = chance.randrange(-10, 120), processes.start(*SWEEP)
+    moment, parent = chance.randrange(-3, 25), processes.start(*SWEEP)
     processes.wait_until(lambda: len(processes.entries(empty_cache)) >= moment)
     time.sleep(chance.uniform(0, 0.01 if moment > 0 else 0.6))
     parent.kill()

@@ -6,7 +6,7 @@ import processes
 import samples
 import weka_bridge as wb
 from weka_bridge.storage import spool
-from weka_bridge.workers import process
+from weka_bridge.workers import spawning
 
 STUDY = {"datasets": ["iris"], "classifiers": ["J48"]}
 
@@ -27,7 +27,7 @@ def test_only_the_new_part_is_computed(empty_cache):
 def test_cached_run_starts_no_jvm(arffs, monkeypatch, tmp_path):
     first = wb.compare([arffs["messy"], "iris"])
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(process.subprocess, "Popen", lambda *_, **__: pytest.fail("started a JVM"))
+    monkeypatch.setattr(spawning.subprocess, "Popen", lambda *_, **__: pytest.fail("started a JVM"))
     again = wb.compare([shutil.copy(arffs["messy"], tmp_path), "iris"])
     assert again.predictions().equals(first.predictions())
     with pytest.raises(pytest.fail.Exception):
