@@ -87,9 +87,9 @@ class Cluster:
             future.set_result(reply)
 
     def _scattered(self, value: object) -> Any:
-        """The value on the cluster. It goes to each worker once, and leaves when we drop it."""
+        """The value on one worker. Others fetch it if they need it, and it leaves with ours."""
         if value not in self._sent or self._sent[value].status != "finished":
-            [self._sent[value]] = self._client.scatter([value], broadcast=True, hash=False)
+            [self._sent[value]] = self._client.scatter([value], hash=False)
         return self._sent[value]
 
 
