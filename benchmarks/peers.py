@@ -1,12 +1,15 @@
 """Each interface against its peer."""
 
 import itertools
+import os
 import statistics
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+import psutil
 import work
 from timing import OURS, side_by_side, stopwatch, timed, watched
 
@@ -130,18 +133,22 @@ def start(rounds: int) -> None:
 
 
 def dask(rounds: int) -> None:
-    from distributed import LocalCluster
+    """Each worker has one core to itself, as if it were a machine. This one shares them."""
+    from distributed import Client, LocalCluster
 
-    outputs = set()
+    cores, outputs = sorted(os.sched_getaffinity(0)), set()
 
-    def with_workers(count: int) -> float:
+    def with_workers(job: work.Work, count: int) -> float:
         layout = {"n_workers": count, "threads_per_worker": 1, "host": "127.0.0.1"}
-        with LocalCluster(**layout, dashboard_address="127.0.0.1:0") as cluster:
-            timing = timed([*work.SWEEP.ours, "--scheduler", cluster.scheduler_address])
-        outputs.add(timing.output)
+        with LocalCluster(**layout, dashboard_address=None) as cluster, Client(cluster) as client:
+            for pid, core in zip(client.run(os.getpid).values(), cores, strict=False):
+                for thread in psutil.Process(pid).threads():
+                    os.sched_setaffinity(thread.id, {core})
+            timing = timed([*job.ours, "--scheduler", cluster.scheduler_address])
+        outputs.add((job.title, timing.output))
         return timing.seconds
 
-    side_by_side(
-        "Two Dask workers against one", lambda: with_workers(2), lambda: with_workers(1), rounds
-    )
-    assert len(outputs) == 1, "the answers differ"
+    for job in (jobs := [work.SWEEP, work.THIRTY]):
+        two, one = (partial(with_workers, job, count) for count in (2, 1))
+        side_by_side(f"{job.title}, two Dask workers against one", two, one, rounds)
+    assert len(outputs) == len(jobs), "the answers differ"
