@@ -1,5 +1,7 @@
 """Batches on a Dask cluster. No file system is shared."""
 
+import math
+import time
 import uuid
 import weakref
 from concurrent.futures import Future
@@ -17,6 +19,7 @@ from weka_metrics.spelling import as_typed
 
 _CONNECT_SECONDS = 15
 _WORKER_SECONDS = 3600
+_RECOUNT_SECONDS = 2
 
 
 class Cluster:
@@ -42,10 +45,19 @@ class Cluster:
             self._client.wait_for_workers(1, timeout=_WORKER_SECONDS)
         except (OSError, ValueError, TypeError) as error:
             raise InputError(f"Cannot use the Dask scheduler {scheduler}: {error}") from None
-        self.window = max(64, 8 * sum(self._client.nthreads().values()))
+        self._threads, self._counted = 0, -math.inf
         self._parcels: dict[Learner, list[object]] = {}
         self._sent = weakref.WeakKeyDictionary[Any, Any]()
         self._remote: dict[Future[Timed], Any] = {}
+
+    @property
+    def window(self) -> int:
+        """It grows with workers that join late, as those of a job queue do."""
+        if time.monotonic() > self._counted + _RECOUNT_SECONDS:
+            with suppress(Exception):  # With the scheduler gone, the batches say so.
+                self._threads = sum(self._client.nthreads().values())
+            self._counted = time.monotonic()
+        return 6 * max(self._threads, 1)
 
     def submit(self, learner: Learner, data: Dataset, batch: Batch) -> Future[Timed]:
         if learner not in self._parcels:

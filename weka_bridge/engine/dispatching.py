@@ -1,6 +1,5 @@
 """Gets each task its outcome: from the cache, or from an executor, in batches and with retries."""
 
-import math
 from collections.abc import Generator, Hashable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
@@ -13,6 +12,7 @@ from weka_bridge.data.dataset import Dataset
 from weka_bridge.engine.caching import keep, kept
 from weka_bridge.engine.executor import Executor, Lost, Timed
 from weka_bridge.engine.local import Local
+from weka_bridge.engine.sizing import Sizer
 from weka_bridge.learners.learner import Learner
 from weka_bridge.options import Execution
 from weka_bridge.storage.cache import Cache
@@ -61,7 +61,7 @@ class Dispatcher(Generic[J]):
         self._running: dict[Future[Timed], _Attempt[J]] = {}
         self._finished: SimpleQueue[Future[Timed]] = SimpleQueue()
         self._failed: dict[Hashable, LearnerError] = {}
-        self._task_seconds: dict[Hashable, float] = {}
+        self._sizer = Sizer()
         self._learners: set[Learner] = set()
 
     def outcomes(self, jobs: Iterable[J]) -> Generator[Outcome[J], None, None]:
@@ -80,19 +80,15 @@ class Dispatcher(Generic[J]):
 
     def _in_batches(self, job: J, places: range) -> Iterator[Outcome[J]]:
         while places and job.evaluation not in self._failed:
-            size = self._batch_size(job, len(places))
+            size = self._sizer.size(
+                job.learner, job.data, len(places), self._executor.batch_seconds
+            )
             self._start(_Attempt(job, places[:size]))
             places = places[size:]
             while len(self._running) >= self._executor.window or not self._finished.empty():
                 yield from self._settle()
         if places:
             yield Outcome(job, places, self._failed[job.evaluation])
-
-    def _batch_size(self, job: J, tasks: int) -> int:
-        """One task until their cost is known, and then equal parts of about the right length."""
-        if (each := self._task_seconds.get(job.evaluation)) is None:
-            return 1
-        return math.ceil(tasks / (math.ceil(tasks * each / self._executor.batch_seconds) or 1))
 
     @cached_property
     def _executor(self) -> Executor:
@@ -118,7 +114,7 @@ class Dispatcher(Generic[J]):
         job, places = attempt.job, attempt.places
         if error is None:
             answer, seconds = future.result()
-            self._task_seconds[job.evaluation] = seconds / len(places)
+            self._sizer.note(job.learner, job.data, seconds / len(places))
             if job.key:
                 keep(self._cache, job.key, places, answer)
             yield Outcome(job, places, answer)

@@ -27,10 +27,12 @@ def timed(learner: Learner, data: Dataset, batch: Batch, wanted: Callable[[], bo
 
 
 class Executor(Protocol):
-    window: int
-    """How many batches to have submitted at a time."""
     batch_seconds: float
     """Enough work for a batch that the cost of sending it no longer matters."""
+
+    @property
+    def window(self) -> int:
+        """How many batches to have submitted at a time."""
 
     def submit(self, learner: Learner, data: Dataset, batch: Batch) -> Future[Timed]:
         """Start a batch. The future raises what the learner raises, or `Lost`."""
