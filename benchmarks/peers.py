@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import psutil
 import work
 from timing import OURS, side_by_side, stopwatch, timed, watched
@@ -19,6 +20,15 @@ from weka_bridge.storage import cache
 from weka_metrics.inference.significance import McNemar
 from weka_metrics.predictions import Predictions
 from weka_metrics.scores.confusion import Confusion
+
+_TWICE = """
+import sys, time, weka_bridge as wb
+wb.compare(sys.argv[1])
+start = time.perf_counter()
+result = wb.compare(sys.argv[1], seed=2)
+seconds, models = time.perf_counter() - start, result.table("models")
+print(seconds, 10 * (models.train_seconds + models.test_seconds).sum())
+"""
 
 
 def sweep(rounds: int) -> None:
@@ -32,7 +42,8 @@ def experimenter(rounds: int) -> None:
 
 
 def repeated(rounds: int) -> None:
-    work.THIRTY.against_the_wrapper(rounds)
+    for each in work.THIRTY:
+        each.against_the_wrapper(rounds)
 
 
 def heavy(rounds: int) -> None:
@@ -40,28 +51,37 @@ def heavy(rounds: int) -> None:
 
 
 def zeror(rounds: int) -> None:
-    work.ZERO_R.against_the_wrapper(rounds)
+    for each in work.ZERO_R:
+        each.against_the_wrapper(rounds)
 
 
 def csv(rounds: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        file = table(Path(folder), 150_000)
-        title = "NaiveBayes on a CSV of 150,000 × 20"
-        work.Work(title, [file], ["bayes.NaiveBayes"]).against_the_wrapper(rounds)
+        work.large_csv(Path(folder)).against_the_wrapper(rounds)
+
+
+def reading(rounds: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        file = table(Path(folder), 1_000_000)
+        ours, peer = partial(wb.load_data, file), partial(pd.read_csv, file, engine="pyarrow")
+        (x, y), theirs = ours(), peer()
+        assert x.equals(theirs[x.columns]) and y.tolist() == theirs[y.name].tolist()
+        title = "load_data of 1,000,000 × 20 against read_csv with pyarrow"
+        side_by_side(title, partial(stopwatch, ours), partial(stopwatch, peer), 3 * rounds)
 
 
 def small(rounds: int) -> None:
-    for each in (work.IRIS, work.GLASS):
+    for each in work.ONE_SET:
         each.against_the_wrapper(3 * rounds)
 
 
 def first_runs(rounds: int) -> None:
     def after_an_install() -> list[float]:
         cache.clear("java")
-        return [timed(work.IRIS.ours).seconds for _ in range(4)]
+        return [timed(work.ONE_SET[0].ours).seconds for _ in range(4)]
 
     laps = np.median([after_an_install() for _ in range(rounds)], axis=0)
-    print(f"{work.IRIS.title}, the first four runs after an install: {laps.round(2)} s")
+    print(f"{work.ONE_SET[0].title}, the first four runs after an install: {laps.round(2)} s")
 
 
 def memory(_: int) -> None:
@@ -70,20 +90,12 @@ def memory(_: int) -> None:
 
 
 def live(rounds: int) -> None:
-    cache.clear("results")
-    wb.compare("iris")
-    walls, inside = [], []
-    for seed in range(2, 2 + 3 * rounds):
-        results = []
-        walls.append(stopwatch(lambda: results.append(wb.compare("iris", seed=seed))))  # noqa: B023
-        models = [evaluation.model for _, evaluation in results[0].run.evaluations()]
-        inside.append(10 * sum(model.train_seconds + model.test_seconds for model in models))
-    ratios = np.divide(walls, inside)
-    print(
-        f"compare in a live process: the second call {walls[0]:.3f} s, {ratios[0]:.2f} of "
-        f"Weka's own time; median of {len(walls)} calls "
-        f"{np.median(walls):.3f} s, {np.median(ratios):.2f}"
-    )
+    """Weka's own time is the CPU time of its training and predicting."""
+    for job in work.ONE_SET:
+        laps = [timed([sys.executable, "-c", _TWICE, *job.files]).output for _ in range(3 * rounds)]
+        wall, wekas = np.loadtxt(laps).T
+        ratio = np.median(wall / wekas)
+        print(f"{job.title}, a second call: {np.median(wall):.3f} s, {ratio:.2f} of Weka's time")
 
 
 def metrics(rounds: int) -> None:
@@ -148,7 +160,7 @@ def dask(rounds: int) -> None:
         outputs.add((job.title, timing.output))
         return timing.seconds
 
-    for job in (jobs := [work.SWEEP, work.THIRTY]):
+    for job in (jobs := [work.SWEEP, work.THIRTY[0]]):
         two, one = (partial(with_workers, job, count) for count in (2, 1))
         side_by_side(f"{job.title}, two Dask workers against one", two, one, rounds)
     assert len(outputs) == len(jobs), "the answers differ"

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from timing import ARFF, OURS, Command, Timing, side_by_side, timed
 
+from inputs import table
 from weka_bridge.jvm.setup import Setup
 
 FIVE = ["trees.J48", "bayes.NaiveBayes", "lazy.IBk", "rules.JRip", "lazy.KStar"]
@@ -77,20 +78,33 @@ def stock_java() -> list[object]:
     return [setup.executable, opened, "-cp", os.pathsep.join(setup.classpath)]
 
 
-SMALL = ["iris", "glass", "ecoli", "zoo"]
+def large_csv(folder: Path) -> Work:
+    return Work("NaiveBayes on a CSV of 150,000 × 20", [table(folder, 150_000)], FIVE[1:2])
+
+
+TINY = ["iris", "glass", "ecoli", "zoo"]
 SWEEP = Work("5 classifiers × 12 sets", TWELVE, FIVE)
 TEN_BY_TEN = Work(
     "J48 and NaiveBayes, 10×10 folds", ["nursery", "car", "tic-tac-toe", "credit-g"], FIVE[:2], 10
 )
-THIRTY = Work(
-    "J48 and NaiveBayes, 30×10 folds", ["glass", "ecoli", "ionosphere", "diabetes"], FIVE[:2], 30
-)
+THIRTY = [
+    Work(f"J48 and NaiveBayes, 30×10 folds on {kind} sets", names, FIVE[:2], 30)
+    for kind, names in {
+        "numeric": ["glass", "ecoli", "ionosphere", "diabetes"],
+        "mostly nominal": ["audiology", "cylinder-bands", "anneal", "tic-tac-toe"],
+    }.items()
+]
 HEAVY = Work(
     "RandomForest, SMO and Logistic, 3×10 folds",
     ["credit-g", "diabetes", "ionosphere", "glass"],
     ["trees.RandomForest", "functions.SMO", "functions.Logistic"],
     3,
 )
-ZERO_R = Work("ZeroR, 100×10 folds", SMALL, ["rules.ZeroR"], 100)
-IRIS = Work("5 classifiers on iris", ["iris"], FIVE)
-GLASS = Work("5 classifiers on glass", ["glass"], FIVE)
+ZERO_R = [
+    Work(f"ZeroR, 100×10 folds on sets of {rows} rows", names, ["rules.ZeroR"], 100)
+    for rows, names in {
+        "100 to 350": TINY,
+        "750 to 1,000": ["diabetes", "anneal", "tic-tac-toe", "credit-g"],
+    }.items()
+]
+ONE_SET = [Work(f"5 classifiers on {name}", [name], FIVE) for name in ("iris", "glass", "diabetes")]
