@@ -43,11 +43,13 @@ def serial(_: int) -> None:
         for job in [*jobs, work.large_csv(Path(folder)), work.ONE_SET[0]]:
             _, cpu, parent, worker = shares(job)
             print(
-                f"{job.title}: {cpu:.1f} s of CPU, parent {parent:.2f} s ({parent / cpu:.0%}), worker "
-                f"{worker:.2f} s ({worker / cpu:.0%}), binds at {cpu / max(parent, worker):.0f} cores"
+                f"{job.title}: {cpu:.1f} s of CPU, parent {parent:.2f} s ({parent / cpu:.0%}), "
+                f"worker {worker:.2f} s ({worker / cpu:.0%}), binds at "
+                f"{cpu / max(parent, worker):.0f} cores"
             )
     few, many = (shares(work.Work("", work.TINY, ["rules.ZeroR"], n)) for n in (200, 1200))
     wall, _, parent, worker = (40_000 / (b - a) for a, b in zip(few, many, strict=True))
     print(
-        f"Further ZeroR folds a second: {wall:.0f}; parent's limit {parent:.0f}, worker's {worker:.0f}"
+        f"Further ZeroR folds a second: {wall:.0f}; parent's limit {parent:.0f}, worker's "
+        f"{worker:.0f}"
     )

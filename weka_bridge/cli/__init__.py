@@ -49,6 +49,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _head_start(words: list[str]) -> AbstractContextManager[None]:
     """For a process that runs this command and nothing else."""
     gc.set_threshold(50_000)  # Imports make many objects and no garbage.
+    sys.setswitchinterval(0.0005)  # Weka waits while the thread that takes its answers does.
     atexit.register(gc.freeze)  # Python's last collection takes a tenth of a short run.
     if not (words and words[0] in _TRAINING and usable_cores() > 1):
         return nullcontext()
