@@ -24,7 +24,7 @@ def keep(cache: Cache, key: str, places: range, answer: Answer) -> None:
 def kept(cache: Cache, key: str | None, size: int) -> Iterator[tuple[range, Answer | None]]:
     """The places of so many splits in stretches, each with its answer or with none."""
     gap = place = 0
-    while key and cache.enabled and place < size:
+    while key and place < size:
         if not (found := _entry(cache, _name(key, place))):
             place += 1
             continue

@@ -53,12 +53,12 @@ class Cache:
     """A run's access to the entries. A cache that cannot be written costs time, not the run."""
 
     def __init__(self, *, enabled: bool = True) -> None:
-        self.enabled, self._root = enabled, folder() / "results"
+        self._root = folder() / "results" if enabled else None
         self.trouble: str | None = None
 
     def get(self, name: str) -> Cached | None:
         """The entry, unless it is absent or damaged."""
-        if not self.enabled:
+        if self._root is None:
             return None
         try:
             # Most probes miss, and making a Path would take longer than the miss.
@@ -75,7 +75,7 @@ class Cache:
         return Cached(facts, np.frombuffer(stored, "<f8", offset=end + 1).reshape(shape).copy())
 
     def put(self, name: str, cached: Cached) -> None:
-        if not self.enabled:
+        if self._root is None:
             return
         head = json.dumps([cached.facts, cached.numbers.shape]).encode() + b"\n"
         numbers = np.ascontiguousarray(cached.numbers, "<f8").data

@@ -64,7 +64,7 @@ def read_limited(file: IO[bytes], where: str, *, measure_first: bool = False) ->
     What is unpacked can be of any size, so a large one is measured before it is kept.
     """
     blocks, kept, size = [], 0, 0
-    while block := file.read(_UNMEASURED_BYTES):
+    while block := file.read(2**24 if measure_first else _UNMEASURED_BYTES):
         size += len(block)
         limits.check(where, size, limits.FILE_BYTES, "bytes")
         if not measure_first or size <= _UNMEASURED_BYTES:
