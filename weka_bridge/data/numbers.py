@@ -13,6 +13,7 @@ from weka_metrics.errors import InputError
 from weka_metrics.spelling import as_typed
 
 ALWAYS_MISSING = ("", "?")
+_USUAL_GAPS = (*ALWAYS_MISSING, "NA")
 _SAMPLE_CELLS = 5000
 GAP_MARKS = r"n/?a|n\.a\.|<na>|nan|null|\\n|#n/?[av]|#[a-z/0]+[!?]"
 """What programs write for a missing value, with the error codes of spreadsheets."""
@@ -45,17 +46,22 @@ def number(text: str, mark: str = ".") -> float | None:
 
 def read_numbers(column: Column, mark: str, missing: Collection[str]) -> tuple[Floats, Bools]:
     """A text column's values, NaN where there is none, and which cells hold other text."""
-    cells, gaps = column.cells, (*ALWAYS_MISSING, "NA", *missing)
-    if mark == "." or not holds(cells, "."):
-        for markers in (missing, gaps):  # Most columns have no gap, and looking takes time.
-            if (plain := as_floats(cells, mark, markers)) is not None:
-                return plain, np.zeros(len(cells), bool)
-    absent = among(cells, gaps)
+    if (plain := _plain_numbers(column, mark, missing)) is not None:
+        return plain, np.zeros(len(plain), bool)
+    absent = among(column.cells, (*_USUAL_GAPS, *missing))
     codes, texts = column.factorized()
     found = [number(text, mark) for text in texts]
     other = [n is None and not means_no_number(t) for n, t in zip(found, texts, strict=True)]
     values = np.array(found, np.float64)[codes]
     return np.where(absent, np.nan, values), np.array(other, bool)[codes] & ~absent
+
+
+def _plain_numbers(column: Column, mark: str, missing: Collection[str] = ()) -> Floats | None:
+    """The values, if every cell is a gap or a number with no mark but this one."""
+    if mark != "." and holds(column.cells, "."):
+        return None
+    values = as_floats(column.cells, mark, missing)  # Most have no gap, and looking takes time.
+    return as_floats(column.cells, mark, (*_USUAL_GAPS, *missing)) if values is None else values
 
 
 def decimal_mark(raw: RawData, columns: Iterable[Column]) -> str:
@@ -67,7 +73,7 @@ def decimal_mark(raw: RawData, columns: Iterable[Column]) -> str:
         c for c in columns if c.attribute is None and mostly_numbers(c.cells[:_SAMPLE_CELLS])
     ]
     commas = any(holds(column.cells, ",") for column in numeric)
-    points = commas and any(holds(column.cells, ".") for column in numeric)
+    cannot_be_points = commas and all(_plain_numbers(c, ",") is not None for c in numeric)
     proven, doubt = set(), None
     for column in numeric:
         _, texts = distinct(column.cells[: None if commas else _SAMPLE_CELLS])
@@ -76,7 +82,7 @@ def decimal_mark(raw: RawData, columns: Iterable[Column]) -> str:
             marks = [m for m in ".," if _NOTATIONS[m].fullmatch(text.translate(_SIGNS).strip())]
             if marks == ["."] and not commas:
                 return "."
-            if marks == [","] and commas and not points:
+            if marks == [","] and cannot_be_points:
                 return ","
             if len(marks) == 1:
                 proven.add(marks[0])

@@ -188,6 +188,12 @@ def test_open_quote_loses_no_rows(read):
         read(f'{CLEAN}1,2,",grün\n{BODY}1,2,",grün\n')
 
 
+def test_one_decimal_comma_among_thousands_decides_nothing(read):
+    content = "income;c\n12,50;low\n" + "1,234;low\n1,234,567;high\n950;low\n" * 5
+    with pytest.raises(wb.InputError, match=r"'1,234' could be 1234 or 1\.234"):
+        read(content)
+
+
 def test_thousands_beside_whole_numbers_are_not_guessed(read):
     content = "income;c\n" + "500;low\n2.101;high\n" * 5
     with pytest.raises(wb.InputError, match=r"'2\.101' could be 2\.101 or 2101"):
