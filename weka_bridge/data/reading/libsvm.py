@@ -14,7 +14,7 @@ from weka_metrics.arrays import Floats
 from weka_metrics.errors import InputError
 
 _NUMBER = r"[-+]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?\d++)?+"
-_ROW = re.compile(rf"\s*({_NUMBER})((?:\s+\d{{1,12}}:(?:{_NUMBER}|(?i:nan)))*+)\s*", re.ASCII)
+_ROW = re.compile(rf"\s*({_NUMBER})((?:\s+\d{{1,12}}:(?:{_NUMBER}|(?i:nan)))*+)\s*")
 
 
 def read_libsvm(text: str, where: str) -> RawData:
@@ -54,7 +54,7 @@ def _row(line: str, where: str) -> tuple[str, Floats]:
     """Its label, and its indices and values in turn."""
     if not _ROW.fullmatch(line):
         raise InputError(f"{where}: this is not a number followed by index:value pairs.")
-    numbers = np.loadtxt([line.replace(":", " ")], ndmin=1)
+    numbers = np.array(line.replace(":", " ").split(), np.float64)
     pairs = numbers[1:]
     if 2 * len({*pairs[::2].tolist()}) < len(pairs):
         raise InputError(f"{where} has the same index twice.")
