@@ -169,3 +169,18 @@ def test_a_marker_that_no_label_has_fills_in_no_column():
     raw = RawData("words", SparseColumns(flags, counts(60, 300)[0].tocsc()), "words")
     sizes = [len(in_bulk(raw, Preparation(missing=(m,)), ())) for m in ("NA", "1")]
     assert sizes == [200, 0]
+
+
+def test_rows_of_every_kind_in_the_wrappers_instances(weka, tmp_path):
+    from jpype import JClass, JDouble
+
+    from weka_bridge.jvm.child.instances import to_relation
+
+    (file := tmp_path / "a.arff").write_text(
+        "@relation r\n@attribute a numeric\n@attribute c {x,y}\n@data\n{0 3}\n2,y\n"
+    )
+    rows = weka.instances(file).jobject
+    rows.add(JClass("weka.core.BinarySparseInstance")(0.5, JDouble[:]([0, 1])))
+    relation = to_relation(rows)
+    assert relation.values.toarray().tolist() == [[3, 0], [2, 1], [0, 1]]
+    assert relation.weights.tolist() == [1, 1, 0.5]

@@ -88,8 +88,7 @@ def _dense_values(instances: Any) -> Floats:
 
 
 def _sparse_values(instances: Any) -> Matrix:
-    as_sparse, sparse = function("Function", _SPARSE_ROW, "new", _ROW), java(_SPARSE_ROW).class_
-    rows = java("java.util.Arrays").asList(rows_of(instances).stream().map(as_sparse).toArray())
+    rows, sparse = _as_sparse_rows(rows_of(instances)), java(_SPARSE_ROW).class_
     starts = np.r_[0, _doubles(rows, _ROW, "numValues").cumsum()]
     limits.check("It", int(starts[-1]), limits.CELLS, "values")
 
@@ -102,6 +101,16 @@ def _sparse_values(instances: Any) -> Matrix:
     values = arrays_in(sparse.getSuperclass(), "m_AttValues").flatMapToDouble(doubles).toArray()
     stored = (np.asarray(values), np.asarray(places), starts.astype(np.int32))
     return matrices.sparse(stored, (rows.size(), instances.numAttributes()))
+
+
+def _as_sparse_rows(rows: Any) -> Any:
+    """Dense rows may be among them, or those of a subclass, which stores its values otherwise."""
+    kinds = rows.stream().map(function("Function", "java.lang.Object", "getClass")).distinct()
+    if [*kinds.toArray()] == [java(_SPARSE_ROW).class_]:
+        return rows
+    filled_in = rows.stream().map(function("Function", _ROW, "toDoubleArray"))
+    new = binder("Function", _SPARSE_ROW, "new", "double", "double[]")(1.0)
+    return java("java.util.Arrays").asList(filled_in.map(new).toArray())
 
 
 def _field(owner: Any, name: str) -> Any:
