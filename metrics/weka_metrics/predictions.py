@@ -100,6 +100,13 @@ class Predictions:
             cost=np.asarray(self.cost)[np.ix_(old, old)] if reordered else None,
         )
 
+    def read_only(self) -> Self:
+        """These very predictions, with arrays that refuse to be changed."""
+        for each in vars(self).values():
+            if isinstance(each, np.ndarray):
+                each.setflags(write=False)
+        return self
+
     def labelled(self) -> Self:
         """Without the rows that have no true class."""
         return self if self.scored.all() else self.select(self.scored)

@@ -52,7 +52,8 @@ class Collector:
             self._take_repeat(job, Answer.joined([part for _, part in parts]))
 
     def _take_repeat(self, job: PlannedJob, answer: Answer) -> None:
-        self._places[job.repeat] = self._spool.put(predictions(job.trial, job.whole.splits, answer))
+        made = predictions(job.trial, job.whole.splits, answer)
+        self._places[job.repeat] = self._spool.put(made.read_only())
         self._cached |= answer.cached
         self._notes[job.repeat] = answer.notes
         if job.repeat == (WHOLE if job.trial.whole else 0):

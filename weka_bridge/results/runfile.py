@@ -199,7 +199,7 @@ def _read_problem(
         arrays: dict[str, Any] = {
             name: _array(archive.read(f"{part['folder']}/{name}.npy")) for name in part["arrays"]
         }
-        return checked(Predictions(labels, **arrays, tallied=part["tallied"]))
+        return checked(Predictions(labels, **arrays, tallied=part["tallied"])).read_only()
 
     evaluations = {
         evaluation["classifier"]: Evaluation(

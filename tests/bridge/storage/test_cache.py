@@ -1,5 +1,6 @@
 import shutil
 
+import numpy as np
 import pytest
 
 import processes
@@ -85,3 +86,13 @@ def test_cache_that_cannot_be_written(tmp_path, monkeypatch):
     result = wb.compare("iris", "J48")
     assert result.scores()["accuracy"][0] == 0.96
     assert "not cached" in result.notes[0]
+
+
+def test_a_runs_predictions_cannot_be_changed_but_the_users_arrays_can(tmp_path):
+    cost = np.array([[0.0, 1], [5, 0]])
+    (result := wb.compare("credit-g", "ZeroR", cost=cost)).save(tmp_path / "run")
+    for each in (result, wb.load(tmp_path / "run")):
+        with pytest.raises(ValueError, match="read-only"):
+            each.run.evaluations()[0][1].repeats[0].probabilities[:] = 0
+    cost[1, 0] = 50
+    assert result.scores()["average_cost"].tolist() == [1.5]
