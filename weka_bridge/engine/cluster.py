@@ -73,7 +73,8 @@ class Cluster:
                 priority=int(batch.alone),
             )
         except Exception as error:
-            raise _failure(error) from None
+            future.set_exception(Lost(str(_failure(error))))  # A worker may have died just now.
+            return future
         remote.add_done_callback(partial(self._finish, future))
         return future
 
