@@ -1,6 +1,6 @@
 """What a learner is asked to do, what it answers, and how that can go wrong."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -30,6 +30,9 @@ class Batch:
     """For each task."""
     alone: bool = False
     """Let no other batch share its process meanwhile, so that a crash can only be its own."""
+
+    def one_by_one(self) -> Iterator["Batch"]:
+        return (self.part(range(place, place + 1)) for place in range(len(self.splits)))
 
     def part(self, places: range) -> "Batch":
         splits = self.splits[places.start : places.stop]

@@ -47,12 +47,12 @@ class Collector:
             return
         self._partial[job.repeat][outcome.places.start] = outcome.answer
         self._answered[job.repeat] += len(outcome.places)
-        if self._answered[job.repeat] == len(job.whole.splits):
+        if self._answered[job.repeat] == len(job.tasks.splits):
             parts = sorted(self._partial.pop(job.repeat).items())
             self._take_repeat(job, Answer.joined([part for _, part in parts]))
 
     def _take_repeat(self, job: PlannedJob, answer: Answer) -> None:
-        made = predictions(job.trial, job.whole.splits, answer)
+        made = predictions(job.trial, job.tasks.splits, answer)
         self._places[job.repeat] = self._spool.put(made.read_only())
         self._cached |= answer.cached
         self._notes[job.repeat] = answer.notes
@@ -87,7 +87,7 @@ class Collector:
 
 
 def _trained_on(job: PlannedJob) -> str:
-    if len(job.whole.splits[0].train) == job.trial.trained:
+    if len(job.tasks.splits[0].train) == job.trial.trained:
         return "full training set"
     return "training split" if job.trial.resampling.size == 1 else "training fold 1"
 

@@ -27,7 +27,7 @@ class Job:
 
     learner: Learner
     data: Dataset
-    whole: Batch
+    tasks: Batch
     key: str | None
     """Under which its answers are cached, if they may be."""
     evaluation: Hashable
@@ -68,7 +68,7 @@ class Dispatcher(Generic[J]):
         """Each task once, as its batch ends. Failures are not cached."""
         try:
             for job in jobs:
-                for places, known in kept(self._cache, job.key, len(job.whole.splits)):
+                for places, known in kept(self._cache, job.key, len(job.tasks.splits)):
                     if known:
                         yield Outcome(job, places, known)
                     else:
@@ -100,7 +100,7 @@ class Dispatcher(Generic[J]):
 
     def _start(self, attempt: _Attempt[J]) -> None:
         job, timeout = attempt.job, self._execution.timeout
-        batch = replace(job.whole.part(attempt.places), timeout=timeout, alone=attempt.alone)
+        batch = replace(job.tasks.part(attempt.places), timeout=timeout, alone=attempt.alone)
         executor = self._executor
         self._learners.add(job.learner)
         future = executor.submit(job.learner, job.data, batch)

@@ -81,7 +81,7 @@ class Plan:
         """How many tasks each evaluation has, and how many of them are cached."""
         tasks, cached = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
         for job in self.jobs():
-            for places, answer in kept(finished, job.key, len(job.whole.splits)):
+            for places, answer in kept(finished, job.key, len(job.tasks.splits)):
                 tasks[job.evaluation] += len(places)
                 cached[job.evaluation] += len(places) if answer else 0
         return [

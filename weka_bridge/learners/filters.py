@@ -117,8 +117,7 @@ class Filtered:
         plain = replace(data, given=None) if data.given else data
         labels = Given(labels=data.given.labels) if data.given else None
         answers = []
-        for place in range(len(batch.splits)):
-            task = batch.part(range(place, place + 1))
+        for task in batch.one_by_one():
             train, test = map(Dataset.of, self.wrapper.call("filtered", plain, task, wanted))
             both = replace(train.joined(test), given=labels)
             split = Split.of(np.arange(len(train)), np.arange(len(train), len(both)))

@@ -49,10 +49,10 @@ class Estimators:
             os.environ.clear()
             os.environ.update(environment)
             self._environment = environment
-        for place in range(len(batch.splits)):
+        for task in batch.one_by_one():
             *content, settings = pickle.loads(payload)
             sources.adopt(settings)
-            yield partial(self._fit, held, batch.part(range(place, place + 1)), *content)
+            yield partial(self._fit, held, task, *content)
 
     def explain(self, error: BaseException) -> str:
         if isinstance(error, InputError):
