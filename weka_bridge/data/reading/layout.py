@@ -44,7 +44,9 @@ def tabulate(
     titles = _count_titles(sample, width)
     notes = []
     if titles:
-        notes.append(f"passed over the title in lines {sample[0][0]} to {sample[titles - 1][0]}.")
+        first, last = sample[0][0], sample[titles - 1][0]
+        span = f"line {first}" if first == last else f"lines {first} to {last}"
+        notes.append(f"passed over the title in {span}.")
     sample, header = sample[titles:], preparation.header
     if header is None:
         header = _has_header(where, sample, width)
