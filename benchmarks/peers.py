@@ -157,10 +157,11 @@ def dask(rounds: int) -> None:
                 for thread in psutil.Process(pid).threads():
                     os.sched_setaffinity(thread.id, {core})
             timing = timed([*job.ours, "--scheduler", cluster.scheduler_address])
-        outputs.add((job.title, timing.output))
+        outputs.add(timing.output)
         return timing.seconds
 
-    for job in (jobs := [work.SWEEP, work.THIRTY[0]]):
+    for job in (work.SWEEP, work.THIRTY[0]):
         two, one = (partial(with_workers, job, count) for count in (2, 1))
         side_by_side(f"{job.title}, two Dask workers against one", two, one, rounds)
-    assert len(outputs) == len(jobs), "the answers differ"
+        assert outputs == {timed(job.ours).output}, "the answers differ from those made here"
+        outputs.clear()

@@ -50,13 +50,15 @@ class Work:
             timed(self.peer("--set-up", folder))
             run = [*stock_java(), "weka.experiment.Experiment", "-l", f"{folder}/setup.exp", "-r"]
             self._race("the Experimenter", run, rounds)
-            self._check(timed(self.peer("--read", folder)).output, 1e-5)  # It keeps six decimals.
+            self._check(
+                timed(self.peer("--read", folder), cached=True).output, 1e-5
+            )  # It keeps six decimals.
 
     def _race(self, peer: str, command: Command, rounds: int) -> list[Timing]:
         mine, theirs = list[Timing](), list[Timing]()
 
         def lap(laps: list[Timing], command: Command) -> float:
-            laps.append(timed(command))
+            laps.append(timed(command, cached=laps is theirs))
             return laps[-1].seconds
 
         title = f"{self.title}, against {peer}"
@@ -66,7 +68,9 @@ class Work:
         return theirs
 
     def _check(self, theirs: str, tolerance: float) -> None:
-        table = csv.DictReader(timed([*self.ours, "--format", "csv"]).output.splitlines())
+        """Our answers come from the cache, and so are those of the last timed run."""
+        scores = timed([*self.ours, "--format", "csv"], cached=True)
+        table = csv.DictReader(scores.output.splitlines())
         ours = [[float(row["accuracy"]), float(row["rmse"])] for row in table]
         np.testing.assert_allclose(ours, np.loadtxt(theirs.splitlines(), ndmin=2), rtol=tolerance)
         print("  same answers")
