@@ -179,7 +179,7 @@ def test_rows_of_every_kind_in_the_wrappers_instances(weka, tmp_path):
     (file := tmp_path / "a.arff").write_text(
         "@relation r\n@attribute a numeric\n@attribute c {x,y}\n@data\n{0 3}\n2,y\n"
     )
-    rows = weka.instances(file).jobject
+    rows = weka.instances(file)
     rows.add(JClass("weka.core.BinarySparseInstance")(0.5, JDouble[:]([0, 1])))
     relation = to_relation(rows)
     assert relation.values.toarray().tolist() == [[3, 0], [2, 1], [0, 1]]
