@@ -74,7 +74,17 @@ def _holds(cells: ArrowTexts, part: str) -> bool:
 
 @texts.among.register
 def _among(cells: ArrowTexts, wanted: Collection[str]) -> Bools:
-    return np.asarray(pc.is_in(cells.chunks, pa.array(wanted, pa.string())))
+    found = pc.is_in(cells.chunks, _strings(wanted)).cast(pa.uint8()).combine_chunks()
+    return np.from_dlpack(found).astype(bool)
+
+
+def _strings(given: Collection[str]) -> Any:
+    """`pa.array` would import pandas, which takes as long as reading a million cells."""
+    parts = [each.encode(errors="surrogatepass") for each in given]
+    ends = np.cumsum([0, *map(len, parts)], dtype=np.int32)
+    return pa.StringArray.from_buffers(
+        len(parts), pa.py_buffer(ends), pa.py_buffer(b"".join(parts))
+    )
 
 
 @texts.as_floats.register
@@ -83,7 +93,8 @@ def _as_floats(cells: ArrowTexts, mark: str, gaps: Collection[str]) -> Floats | 
     try:
         convert(cells.chunks[:100].combine_chunks())  # To fail on every cell takes long.
         with ThreadPoolExecutor(pa.cpu_count()) as pool:
-            values = np.concatenate([*pool.map(convert, cells.chunks.chunks)])
+            each = pool.map if len(cells) > _FEW_CELLS else map
+            values = np.concatenate([*each(convert, cells.chunks.chunks)])
     except pa.ArrowInvalid:
         return None
     # As in C, Arrow reads nan(anything) as a number.
@@ -92,7 +103,7 @@ def _as_floats(cells: ArrowTexts, mark: str, gaps: Collection[str]) -> Floats | 
 
 def _converted(chunk: Any, mark: str, gaps: Collection[str]) -> Floats:
     if gaps:
-        chunk = pc.if_else(pc.is_in(chunk, pa.array(gaps, pa.string())), "nan", chunk)
+        chunk = pc.if_else(pc.is_in(chunk, _strings(gaps)), _strings(["nan"])[0], chunk)
     if mark != ".":
         chunk = pc.replace_substring(chunk, mark, ".")
     return np.asarray(np.from_dlpack(chunk.cast(pa.float64())), np.float64)
