@@ -27,6 +27,7 @@ def _notation(point: str, group: str) -> re.Pattern[str]:
 
 
 _NOTATIONS = {".": _notation(".", ","), ",": _notation(",", ".")}
+_PLAIN = re.compile(r"-?[0-9]+\.?[0-9]*")
 _INFINITY = re.compile(r"[-+]?(inf(inity)?|∞)", re.IGNORECASE)
 
 
@@ -37,6 +38,8 @@ def means_no_number(text: str) -> bool:
 
 def number(text: str, mark: str = ".") -> float | None:
     """The value of a text, read with this decimal mark if it can be, else with the other."""
+    if mark == "." and _PLAIN.fullmatch(text):
+        return float(text)
     bare = text.translate(_SIGNS).strip()
     for point in (mark, "," if mark == "." else "."):
         if _NOTATIONS[point].fullmatch(bare):
