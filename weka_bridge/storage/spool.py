@@ -41,8 +41,10 @@ class Spool:
             return stored[0]
         assert self._file is not None
         # Forked processes share the file's offset, which a mapping does not use.
-        with mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ) as whole:
-            return pickle.loads(whole[stored])
+        lead = stored.start % mmap.ALLOCATIONGRANULARITY
+        start, file = stored.start - lead, self._file.fileno()
+        with mmap.mmap(file, stored.stop - start, access=mmap.ACCESS_READ, offset=start) as part:
+            return pickle.loads(part[lead:])
 
     def _write(self, content: bytes) -> slice:
         try:
