@@ -119,9 +119,7 @@ class _LeftOut(Stack):
     def _sums(self, keys: Ints, terms: Floats, rows: Bools, size: int) -> Floats:
         places, changes = self._parts[:, rows] * size + keys, terms * self._change[rows]
         by_part = sums_by(places.ravel(), np.tile(changes, len(places)), self._count * size)
-        sums = by_part.reshape(self._count, size)
-        sums += sums_by(keys, terms * self._usual[rows], size)
-        return sums
+        return sums_by(keys, terms * self._usual[rows], size) + by_part.reshape(self._count, size)
 
     def _levels(self, given: Floats, positive: Bools) -> Ints:
         """Few points: a run of negatives is one, which changes no area, and a long curve thins."""

@@ -33,10 +33,8 @@ class ThresholdCurve:
     def roc_area(self) -> Floats:
         """The chance that a positive row outscores a negative one, with ties as half."""
         positives, negatives = self.positives[..., ::-1], self.negatives[..., ::-1]
-        wins = negatives.cumsum(-1)
-        wins -= negatives / 2  # In place, since a stack of curves is large.
-        wins *= positives
-        return ratio(running_sum(wins), positives.sum(-1) * negatives.sum(-1))
+        wins = running_sum(positives * (negatives.cumsum(-1) - negatives / 2))
+        return ratio(wins, positives.sum(-1) * negatives.sum(-1))
 
     @property
     def prc_area(self) -> Floats:
