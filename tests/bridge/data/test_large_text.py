@@ -134,3 +134,12 @@ def test_a_large_file_needs_no_pyarrow(large):
     code = f"{hidden} print(wb.load_data({str(file)!r})[0]['exact'].iloc[-1])"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert float(done.stdout) == frame["exact"].iloc[-1], done.stderr
+
+
+def test_the_command_line_reads_a_large_file_without_pandas(large):
+    frame, file = large
+    frame.to_csv(file, index=False)
+    words = ["compare", str(file), "-W", "ZeroR", "--folds", "2"]
+    code = f"import sys, weka_bridge.cli as cli; cli.main({words}); print('pandas' in sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert ("ZeroR" in done.stdout, done.stdout.split()[-1]) == (True, "False"), done.stderr

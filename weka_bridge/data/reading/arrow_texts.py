@@ -34,8 +34,11 @@ class ArrowTexts:
             return self.chunks[rows].as_py()
         if isinstance(rows, slice):
             chosen = self.chunks[rows]
+        elif rows.dtype == bool:
+            flags = [None, pa.py_buffer(np.packbits(rows, bitorder="little"))]
+            chosen = self.chunks.filter(pa.Array.from_buffers(pa.bool_(), len(rows), flags))
         else:
-            chosen = self.chunks.filter(rows) if rows.dtype == bool else self.chunks.take(rows)
+            chosen = self.chunks.take(rows)
         return (
             ArrowTexts(chosen) if len(chosen) > _FEW_CELLS else np.array(chosen.to_pylist(), TEXT)
         )
