@@ -11,11 +11,11 @@ import pandas as pd
 from weka_bridge.api.arguments import OneDataset
 from weka_bridge.data import frames
 from weka_bridge.data.sources import locating
-from weka_bridge.engine.plan import announce, log
+from weka_bridge.engine.plan import announce_reading
 from weka_bridge.jvm.session import Session
 from weka_bridge.keywords import keywords_of
-from weka_bridge.options import Preparation, Protocol
-from weka_bridge.resampling.inputs import Input, build_trials
+from weka_bridge.options import Preparation
+from weka_bridge.resampling.inputs import Input, read_unsplit
 from weka_metrics.declaring import pick
 from weka_metrics.errors import InputError
 
@@ -41,13 +41,12 @@ def load_data(source: OneDataset, **options: Any) -> tuple[Any, pd.Series[Any]]:
     sources = locating.expand(source, session)
     if len(sources) != 1:
         raise InputError("load_data reads one data set. Call it once for each.")
-    given = Input(sources[0].given, pick(Preparation, options), Protocol(training_set=True))
-    [trial] = build_trials(given, session)
-    announce(trial)
-    if (trial.data.weights != 1).any():
-        log.warning("Note: %s has weights, which X and y do not hold.", trial.problem.name)
-    index = pd.Index(np.asarray(trial.rows, np.int64))
-    y = frames.target_of(trial.data).set_axis(index)
-    if frames.is_bag_of_numbers(trial.data):
-        return trial.data.values, y
-    return frames.attributes_of(trial.data).set_axis(index), y
+    name, read, notes = read_unsplit(Input(sources[0].given, pick(Preparation, options)), session)
+    if (read.data.weights != 1).any():
+        notes.append("the rows have weights, which X and y do not hold.")
+    announce_reading(name, read.reading, notes)
+    index = pd.Index(np.asarray(read.rows, np.int64))
+    y = frames.target_of(read.data).set_axis(index)
+    if frames.is_bag_of_numbers(read.data):
+        return read.data.values, y
+    return frames.attributes_of(read.data).set_axis(index), y

@@ -127,8 +127,12 @@ def make_plan(
 
 def announce(trial: Trial) -> list[str]:
     """Say how a data set was read, before the wait for its results. Return the notes on it."""
-    notes = [f"{trial.problem.name}: {note}" for note in trial.notes]
-    log.info("%s: %s", trial.problem.name, trial.problem.reading)
+    return announce_reading(trial.problem.name, trial.problem.reading, trial.notes)
+
+
+def announce_reading(name: str, reading: str, remarks: Iterable[str]) -> list[str]:
+    notes = [f"{name}: {remark}" for remark in remarks]
+    log.info("%s: %s", name, reading)
     for note in notes:
         log.warning("Note: %s", note)
     return notes

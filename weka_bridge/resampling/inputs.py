@@ -50,6 +50,13 @@ class Input:
     abilities: Abilities = field(default_factory=Abilities)
 
 
+def read_unsplit(given: Input, workspace: Workspace) -> tuple[str, Prepared, list[str]]:
+    """The name, the rows and the notes of a source that nothing will be trained on."""
+    raw = locating.read(given.source, given.preparation, workspace)
+    rows = prepare(raw, given.preparation, None, given.abilities)
+    return raw.name, rows, _notes_on_rows(rows, None) + _idle_options(given, raw, None, rows)
+
+
 def build_trials(given: Input, workspace: Workspace) -> Iterator[Trial]:
     """Read and check a source. Several training proportions make several trials."""
     protocol, raw_test, test = given.protocol, None, None
