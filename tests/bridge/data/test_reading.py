@@ -188,6 +188,13 @@ def test_open_quote_loses_no_rows(read):
         read(f'{CLEAN}1,2,",grün\n{BODY}1,2,",grün\n')
 
 
+@pytest.mark.filterwarnings("error")
+def test_an_infinity_beside_a_word_gets_one_message_and_no_warning(read):
+    cells = ["1", "2"] * 10 + ["inf", "more", "more"]
+    with pytest.raises(wb.InputError, match="'more' stands among numbers"):
+        read("a,class\n" + "".join(f"{cell},{'xy'[i % 2]}\n" for i, cell in enumerate(cells)))
+
+
 def test_one_decimal_comma_among_thousands_decides_nothing(read):
     content = "income;c\n12,50;low\n" + "1,234;low\n1,234,567;high\n950;low\n" * 5
     with pytest.raises(wb.InputError, match=r"'1,234' could be 1234 or 1\.234"):

@@ -105,7 +105,8 @@ class Typer:
         continuous = len(np.unique(values[known])) > 10 and numbers > strays
         if continuous or numbers >= 9 * strays > 0:
             codes, counts = np.unique(column.cells[other], return_counts=True)
-            if continuous or (values[known] % 1).any() or counts.min() < 2:
+            whole = np.isfinite(values) & (values == np.floor(values))
+            if continuous or not whole[known].all() or counts.min() < 2:
                 self._refuse_strays(column, other)
             code = str(codes[0])
             self.notes.append(
