@@ -32,13 +32,15 @@ class ArrowTexts:
     def __getitem__(self, rows: Any) -> Any:
         if isinstance(rows, int):
             return self.chunks[rows].as_py()
-        if isinstance(rows, slice):
+        if isinstance(rows, slice) and rows.step in (None, 1):
             chosen = self.chunks[rows]
+        elif isinstance(rows, slice):
+            chosen = self.chunks.take(_places(np.arange(*rows.indices(len(self)))))
         elif rows.dtype == bool:
             flags = [None, pa.py_buffer(np.packbits(rows, bitorder="little"))]
             chosen = self.chunks.filter(pa.Array.from_buffers(pa.bool_(), len(rows), flags))
         else:
-            chosen = self.chunks.take(rows)
+            chosen = self.chunks.take(_places(rows))
         return (
             ArrowTexts(chosen) if len(chosen) > _FEW_CELLS else np.array(chosen.to_pylist(), TEXT)
         )
@@ -88,6 +90,11 @@ def _strings(given: Collection[str]) -> Any:
     return pa.StringArray.from_buffers(
         len(parts), pa.py_buffer(ends), pa.py_buffer(b"".join(parts))
     )
+
+
+def _places(rows: Ints) -> Any:
+    """Made without `pa.array` too."""
+    return pa.Array.from_buffers(pa.int64(), len(rows), [None, pa.py_buffer(rows.astype(np.int64))])
 
 
 @texts.as_floats.register
