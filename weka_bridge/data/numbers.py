@@ -28,6 +28,7 @@ def _notation(point: str, group: str) -> re.Pattern[str]:
 
 _NOTATIONS = {".": _notation(".", ","), ",": _notation(",", ".")}
 _PLAIN = re.compile(r"-?[0-9]+\.?[0-9]*")
+_LEDGER_NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
 _INFINITY = re.compile(r"[-+]?(inf(inity)?|∞)", re.IGNORECASE)
 
 
@@ -45,6 +46,12 @@ def number(text: str, mark: str = ".") -> float | None:
         if _NOTATIONS[point].fullmatch(bare):
             return float(re.sub(rf"[^-+\deE{point}]", "", bare).replace(",", "."))
     return np.inf if _INFINITY.fullmatch(bare) else None
+
+
+def is_ledger_negative(text: str) -> bool:
+    """Whether this is like `(1.5)` or `1.5-`. Codes and grades look the same, so none is read."""
+    found = _LEDGER_NEGATIVE.fullmatch(text)
+    return found is not None and number(found[1] or found[2]) is not None
 
 
 def read_numbers(column: Column, mark: str, missing: Collection[str]) -> tuple[Floats, Bools]:

@@ -195,6 +195,21 @@ def test_an_infinity_beside_a_word_gets_one_message_and_no_warning(read):
         read("a,class\n" + "".join(f"{cell},{'xy'[i % 2]}\n" for i, cell in enumerate(cells)))
 
 
+@pytest.mark.parametrize("form", ["({})", "{}-"])
+@pytest.mark.parametrize("negatives", [20, 45, 60])
+def test_a_ledgers_negative_amounts_do_not_pass_for_an_identifier(read, form, negatives):
+    cells = [form.format(i + 0.25) if i < negatives else i + 0.25 for i in range(60)]
+    content = "amount,n,c\n" + "".join(f"{x},{i % 3},{'xy'[i % 2]}\n" for i, x in enumerate(cells))
+    with pytest.raises(wb.InputError, match=r"line 2, column 'amount'.* may be a negative number"):
+        read(content)
+    assert len(read(content, nominal="amount").data.attributes[0].labels) == 60
+
+
+def test_a_few_codes_in_brackets_stay_labels(read):
+    content = "answer,c\n" + "(1),x\n(2),y\n(3),x\n" * 10
+    assert read(content).data.attributes[0].labels == ("(1)", "(2)", "(3)")
+
+
 def test_one_decimal_comma_among_thousands_decides_nothing(read):
     content = "income;c\n12,50;low\n" + "1,234;low\n1,234,567;high\n950;low\n" * 5
     with pytest.raises(wb.InputError, match=r"'1,234' could be 1234 or 1\.234"):

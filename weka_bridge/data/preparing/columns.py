@@ -8,11 +8,17 @@ import numpy as np
 
 from weka_bridge.data.dataset import Attribute, Kind
 from weka_bridge.data.dates import looks_like_date, read_dates
-from weka_bridge.data.numbers import ALWAYS_MISSING, means_no_number, number, read_numbers
+from weka_bridge.data.numbers import (
+    ALWAYS_MISSING,
+    is_ledger_negative,
+    means_no_number,
+    number,
+    read_numbers,
+)
 from weka_bridge.data.raw import Column, RawData, tidy
 from weka_bridge.data.texts import TEXT
 from weka_bridge.options import Preparation
-from weka_metrics.arrays import Bools, Floats
+from weka_metrics.arrays import Bools, Floats, Ints
 from weka_metrics.errors import InputError
 from weka_metrics.spelling import as_typed
 from weka_plugins.formats.elements import quoted
@@ -100,6 +106,7 @@ class Typer:
             if _has_padded_twins(column, values):
                 return self.classes(column, values)
             return self._numbers(column, values)
+        self._refuse_ledger_negatives(column, np.flatnonzero(other)[:100])
         numbers, strays = np.count_nonzero(known), np.count_nonzero(other)
         # Labels such as 2, 4, more are few, whole, and each about as common as the next.
         continuous = len(np.unique(values[known])) > 10 and numbers > strays
@@ -166,6 +173,16 @@ class Typer:
         dates = dict(zip(given, moments, strict=True))
         values = np.array([dates.get(text, np.nan) for text in texts])[codes]
         return Column(column.name, values, Attribute(column.name, "date"))
+
+    def _refuse_ledger_negatives(self, column: Column, rows: Ints) -> None:
+        """Where they outnumber the other amounts, the column would pass for labels."""
+        texts = column.cells[rows].tolist()
+        if len({*texts}) > 10 and all(map(is_ledger_negative, texts)):
+            raise InputError(
+                f"{self.raw.place(int(rows[0]), column.name)}: '{texts[0]}' may be a negative "
+                "number. Write such numbers with a minus sign in front, or keep them as labels "
+                f"with {as_typed(nominal=column.name)}"
+            )
 
     def _refuse_strays(self, column: Column, other: Bools) -> None:
         if other.any():
