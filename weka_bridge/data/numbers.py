@@ -48,10 +48,10 @@ def number(text: str, mark: str = ".") -> float | None:
     return np.inf if _INFINITY.fullmatch(bare) else None
 
 
-def is_ledger_negative(text: str) -> bool:
-    """Whether this is like `(1.5)` or `1.5-`. Codes and grades look the same, so none is read."""
-    found = _LEDGER_NEGATIVE.fullmatch(text)
-    return found is not None and number(found[1] or found[2]) is not None
+def ledger_amount(text: str) -> float | None:
+    """The 1.5 of `(1.5)` or `1.5-`, as ledgers write negatives. Codes and grades look the same."""
+    found = _LEDGER_NEGATIVE.fullmatch(text.translate(_SIGNS).strip())
+    return number(found[1] or found[2]) if found else None
 
 
 def read_numbers(column: Column, mark: str, missing: Collection[str]) -> tuple[Floats, Bools]:

@@ -195,19 +195,47 @@ def test_an_infinity_beside_a_word_gets_one_message_and_no_warning(read):
         read("a,class\n" + "".join(f"{cell},{'xy'[i % 2]}\n" for i, cell in enumerate(cells)))
 
 
-@pytest.mark.parametrize("form", ["({})", "{}-"])
-@pytest.mark.parametrize("negatives", [20, 45, 60])
-def test_a_ledgers_negative_amounts_do_not_pass_for_an_identifier(read, form, negatives):
-    cells = [form.format(i + 0.25) if i < negatives else i + 0.25 for i in range(60)]
-    content = "amount,n,c\n" + "".join(f"{x},{i % 3},{'xy'[i % 2]}\n" for i, x in enumerate(cells))
-    with pytest.raises(wb.InputError, match=r"line 2, column 'amount'.* may be a negative number"):
-        read(content)
-    assert len(read(content, nominal="amount").data.attributes[0].labels) == 60
+def amounts(cells):
+    return "amount,n,c\n" + "".join(f"{x},{i % 3},{'xy'[i % 2]}\n" for i, x in enumerate(cells))
 
 
-def test_a_few_codes_in_brackets_stay_labels(read):
-    content = "answer,c\n" + "(1),x\n(2),y\n(3),x\n" * 10
-    assert read(content).data.attributes[0].labels == ("(1)", "(2)", "(3)")
+def ledger(negatives, rows=60, form="({})", cents=0.25):
+    return [form.format(i + cents) if i < negatives else i + cents for i in range(rows)]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        *(ledger(45, form=form) for form in ("{}-", "{}−", "$({})", "(${})", "{}- €", "({})%")),
+        *(ledger(negatives) for negatives in (1, 20, 60)),
+        ledger(10, rows=20),
+        ledger(45, cents=100),
+        [*ledger(45), "tbd"],
+        ["(5.5)"] * 1000 + ledger(500, rows=700),
+    ],
+)
+def test_a_ledgers_negative_amounts_are_neither_labels_nor_gaps(read, cells):
+    for options in ({}, {"numeric": "amount"}):
+        with pytest.raises(wb.InputError, match=r"line 2, column 'amount'.* may be a negative"):
+            read(amounts(cells), **options)
+    labels = read(amounts(cells), nominal="amount").data.attributes[0].labels
+    assert labels == tuple(dict.fromkeys(map(str, cells)))
+
+
+@pytest.mark.parametrize(
+    "codes",
+    [
+        ["(1)", "(2)", "(3)"],
+        [f"({area})" for area in range(201, 216)],
+        [f"{grade}{sign}" for grade in range(1, 7) for sign in ("", "-")],
+    ],
+)
+def test_codes_that_look_like_a_ledgers_negatives_stay_labels(read, codes):
+    assert read(amounts(codes * 10)).data.attributes[0].labels == tuple(codes)
+
+
+def test_row_numbers_in_brackets_are_an_identifier(read):
+    assert "identifier 'amount'" in read(amounts(ledger(60, cents=1))).notes[0]
 
 
 def test_one_decimal_comma_among_thousands_decides_nothing(read):

@@ -10,7 +10,7 @@ from weka_bridge.data.dataset import Attribute, Kind
 from weka_bridge.data.dates import looks_like_date, read_dates
 from weka_bridge.data.numbers import (
     ALWAYS_MISSING,
-    is_ledger_negative,
+    ledger_amount,
     means_no_number,
     number,
     read_numbers,
@@ -18,7 +18,7 @@ from weka_bridge.data.numbers import (
 from weka_bridge.data.raw import Column, RawData, tidy
 from weka_bridge.data.texts import TEXT
 from weka_bridge.options import Preparation
-from weka_metrics.arrays import Bools, Floats, Ints
+from weka_metrics.arrays import Bools, Floats
 from weka_metrics.errors import InputError
 from weka_metrics.spelling import as_typed
 from weka_plugins.formats.elements import quoted
@@ -57,6 +57,7 @@ class Typer:
         if self._holds_dates(column):
             return self._numbers(column, self._dates(column).cells)
         values, other = self._read(column)
+        self._refuse_ledger_negatives(column, values, other)
         if other.any() and np.isnan(values).all():
             row = int(other.argmax())
             raise InputError(
@@ -106,7 +107,7 @@ class Typer:
             if _has_padded_twins(column, values):
                 return self.classes(column, values)
             return self._numbers(column, values)
-        self._refuse_ledger_negatives(column, np.flatnonzero(other)[:100])
+        self._refuse_ledger_negatives(column, values, other)
         numbers, strays = np.count_nonzero(known), np.count_nonzero(other)
         # Labels such as 2, 4, more are few, whole, and each about as common as the next.
         continuous = len(np.unique(values[known])) > 10 and numbers > strays
@@ -174,12 +175,22 @@ class Typer:
         values = np.array([dates.get(text, np.nan) for text in texts])[codes]
         return Column(column.name, values, Attribute(column.name, "date"))
 
-    def _refuse_ledger_negatives(self, column: Column, rows: Ints) -> None:
-        """Where they outnumber the other amounts, the column would pass for labels."""
-        texts = column.cells[rows].tolist()
-        if len({*texts}) > 10 and all(map(is_ledger_negative, texts)):
+    def _refuse_ledger_negatives(self, column: Column, values: Floats, other: Bools) -> None:
+        """Such a column would pass for labels or, as numbers, lose all its negative ones."""
+        rows = np.flatnonzero(other)
+        texts = {*column.cells[rows[:: 1 + len(rows) // 500]].tolist()}
+        amounts = {text: amount for text in texts if (amount := ledger_amount(text)) is not None}
+        if 2 * len(amounts) <= len(texts):
+            return
+        plain = len(np.unique(values[~np.isnan(values)]))
+        if any(amount % 1 for amount in amounts.values()):
+            is_ledger = len(amounts) + plain > 10
+        else:  # Alone, whole ones are codes; a few of them are grades or footnotes.
+            is_ledger = len(amounts) > 10 and plain > 0
+        if is_ledger:
+            row = next(row for row in rows.tolist() if column.cells[row] in amounts)
             raise InputError(
-                f"{self.raw.place(int(rows[0]), column.name)}: '{texts[0]}' may be a negative "
+                f"{self.raw.place(row, column.name)}: '{column.cells[row]}' may be a negative "
                 "number. Write such numbers with a minus sign in front, or keep them as labels "
                 f"with {as_typed(nominal=column.name)}"
             )
