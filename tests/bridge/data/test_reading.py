@@ -234,6 +234,11 @@ def test_codes_that_look_like_a_ledgers_negatives_stay_labels(read, codes):
     assert read(amounts(codes * 10)).data.attributes[0].labels == tuple(codes)
 
 
+def test_text_that_a_numeric_column_loses_is_counted_in_a_note(read):
+    result = read(amounts([0.5, "tbd", "NA", "<5", 1.5]), numeric="amount")
+    assert result.notes[0].endswith("'tbd' is no number. Read 2 such cells as missing.")
+
+
 def test_row_numbers_in_brackets_are_an_identifier(read):
     assert "identifier 'amount'" in read(amounts(ledger(60, cents=1))).notes[0]
 

@@ -21,7 +21,7 @@ from weka_bridge.options import Preparation
 from weka_metrics.arrays import Bools, Floats
 from weka_metrics.errors import InputError
 from weka_metrics.spelling import as_typed
-from weka_plugins.formats.elements import quoted
+from weka_plugins.formats.elements import plural, quoted
 
 _ZERO_PADDED = re.compile(r"0\d+")
 
@@ -58,12 +58,13 @@ class Typer:
             return self._numbers(column, self._dates(column).cells)
         values, other = self._read(column)
         self._refuse_ledger_negatives(column, values, other)
-        if other.any() and np.isnan(values).all():
+        if other.any():
             row = int(other.argmax())
-            raise InputError(
-                f"{self.raw.place(row, column.name)}: '{column.cells[row][:40]}' is no number, "
-                "nor is any other cell of the column."
-            )
+            stray = f"{self.raw.place(row, column.name)}: '{column.cells[row][:40]}' is no number"
+            if np.isnan(values).all():
+                raise InputError(f"{stray}, nor is any other cell of the column.")
+            emptied = plural(int(other.sum()), "such cell")
+            self.notes.append(f"{stray}. Read {emptied} as missing.")
         return self._numbers(column, values)
 
     def like(self, column: Column, model: Attribute, *, lenient: bool) -> Column:
