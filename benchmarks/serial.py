@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+import sysconfig
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
@@ -26,7 +27,9 @@ class Shares(NamedTuple):
 def shares(job: work.Work) -> Shares:
     words = job.ours[len(OURS) :]
     whole = timed([sys.executable, "-c", _CLOCKED, *words])
-    spy = shutil.which("py-spy") or sys.exit("py-spy is missing.")
+    spy = shutil.which("py-spy", path=sysconfig.get_path("scripts"))
+    if spy is None:
+        sys.exit("py-spy is missing from this environment.")
     with tempfile.TemporaryDirectory() as folder:
         record = [spy, "record", "--gil", "--subprocesses", "--nonblocking", "--format", "raw"]
         record += ["--rate", _SAMPLES_A_SECOND, "--output", stacks := Path(folder, "stacks")]
