@@ -24,7 +24,7 @@ _LIBRARIES = ("lib/server/libjvm.so", "lib/server/libjvm.dylib", "bin/server/jvm
 # Weka's own classes look for these packages, and answer differently once they are there.
 _ALTERS_WEKA = re.compile(r"netlibNative|snowball-stemmers")
 
-# None of these changes a result. docs/performance.md has the measurements behind them.
+# None of these changes a result. docs/performance.md gives the reason for them.
 _TUNING = (
     *("-XX:+UseParallelGC", "-XX:+UseTransparentHugePages", "-XX:+UseCompactObjectHeaders"),
     *("-XX:-UsePerfData", "-XX:+DisableExplicitGC"),
