@@ -7,6 +7,7 @@ import sys
 import tempfile
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -144,6 +145,7 @@ def start(rounds: int) -> None:
         )
 
 
+@patch.dict(os.environ)  # Dask sets limits on threads and malloc there, which slow later runs.
 def dask(rounds: int) -> None:
     """Each worker has one core to itself, as if it were a machine. This one shares them."""
     from distributed import Client, LocalCluster
