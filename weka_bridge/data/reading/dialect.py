@@ -14,9 +14,12 @@ from weka_metrics.spelling import as_typed
 
 _SEPARATORS = ",;\t| "
 _SAMPLE_CHARACTERS = 20_000
-_FEWEST_LINES = 40
+_FEWEST_ROWS = 40
 _MOST_CHARACTERS = 500_000
 _QUOTED = "\0"
+_QUOTED_CELL = r'(?<![^,;\t| \r\n])"(?:[^"]++|"")*+"(?= *+(?![^,;\t|\r\n]))'
+# A line, which goes on past any line break within a quoted cell.
+_ROW = re.compile(rf'(?:[^"\r\n]++|{_QUOTED_CELL}|")*+\r?\n?')
 _DECLARED = re.compile(r'sep=([^"\n])\n')
 # A comma or semicolon between two words, with its space, is punctuation.
 _SEPARATOR_IN_CELL = re.compile(r"[\t|]|(?<![^\W\d])[,;]|[,;](?! [^\W\d])")
@@ -70,12 +73,14 @@ def dialect_of(text: str, where: str, separator: str | None = None) -> Dialect:
 
 
 def _sample(text: str) -> str:
-    """The first whole lines, and enough of them even where they are very wide."""
-    start = text[:_MOST_CHARACTERS].replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
-    lines = start.split("\n")
-    if len(text) > _MOST_CHARACTERS and len(lines) > 1:
-        lines.pop()
-    return "\n".join(lines[: max(start.count("\n", 0, _SAMPLE_CHARACTERS) + 1, _FEWEST_LINES)])
+    """The first whole rows, and enough of them even where they are very wide."""
+    end = 0
+    for count, row in enumerate(_ROW.finditer(text)):
+        if row.end() > _MOST_CHARACTERS or (end > _SAMPLE_CHARACTERS and count >= _FEWEST_ROWS):
+            break
+        end = row.end()
+    start = text[: end or _MOST_CHARACTERS]
+    return start.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _best_quoting(sample: str, separator: str) -> _Candidate:
