@@ -9,6 +9,8 @@ FILE_BYTES = 4 * 10**9
 """After decompression."""
 CELLS = 500_000_000
 """Rows × columns, or of sparse data the values that are not zero; and rows × classes."""
+CELL_CHARACTERS = 100_000_000
+"""In one cell of delimited text."""
 SPARSE_COLUMNS = 2_000_000
 SHEET_CELLS = 50_000_000
 """In the rectangle from a sheet's first cell to its last."""

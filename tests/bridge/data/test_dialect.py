@@ -134,7 +134,7 @@ def test_lines_wider_than_the_usual_sample():
 @pytest.mark.parametrize("separator", ",;\t")
 @pytest.mark.parametrize("lengths", [[300] * 9, [20_000, 1, 1], [1, 2, 3, 20_000, 1]])
 def test_documents_of_many_lines_do_not_hide_the_separator(separator, lengths):
-    lines = 'Dear all,\n\nhe said "no"; then, he\tleft | for good.\n'
+    lines = 'Dear all,\n\nhe said "no"; then, he\tleft | for good.\nThat was all.\n'
     rows = [["text", "class"], *([lines * length + "Bye", "ham"] for length in lengths)]
     text = "".join(f"{written(body, separator, 'sheet')}{separator}{kind}\n" for body, kind in rows)
     assert rows_of(text) == rows

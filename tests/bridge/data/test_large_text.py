@@ -143,3 +143,21 @@ def test_the_command_line_reads_a_large_file_without_pandas(large):
     code = f"import sys, weka_bridge.cli as cli; cli.main({words}); print('pandas' in sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert ("ZeroR" in done.stdout, done.stdout.split()[-1]) == (True, "False"), done.stderr
+
+
+@pytest.mark.parametrize(("rows", "place"), [(40, 0), (40, 3), (3000, 3), (3000, 2000)])
+def test_a_long_document_is_read_whole_in_any_row(tmp_path, rows, place):
+    texts = [f"{'word, up ' * (30_000 if n == place else 100)}{n}" for n in range(rows)]
+    file = tmp_path / "documents.csv"
+    pd.DataFrame({"text": texts, "class": ["a", "b"] * (rows // 2)}).to_csv(file, index=False)
+    assert wb.load_data(file, string="text")[0]["text"].tolist() == texts
+
+
+@pytest.mark.parametrize("odd", ["\n", "5,dark,red,a\n"])
+@pytest.mark.parametrize("rows", [30, 30_000])
+def test_two_stray_quotes_swallow_no_rows_even_around_an_odd_line(tmp_path, rows, odd):
+    usual, file = "1.5,red,a\n2.5,green,b\n", tmp_path / "stray.csv"
+    between = usual * rows + odd + usual
+    file.write_text(f'x,colour,class\n{usual * 30}3,"red,a\n{between}4,red",b\n{usual}')
+    with pytest.raises(wb.InputError, match=f"line 62: .* encloses {2 * rows + 2} whole rows"):
+        wb.load_data(file)

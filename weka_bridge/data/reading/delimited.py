@@ -11,6 +11,7 @@ from operator import itemgetter
 
 import numpy as np
 
+from weka_bridge import limits
 from weka_bridge.data.raw import Column, RawData
 from weka_bridge.data.reading.dialect import Dialect, dialect_of
 from weka_bridge.data.reading.layout import Row, tabulate
@@ -23,6 +24,7 @@ from weka_plugins.formats.escaping import from_spreadsheet
 BULK_CHARACTERS = 2_000_000
 """From here on, pyarrow saves more time than its import takes."""
 _SAMPLED_CHARACTERS = 20_000
+_MANY_ROWS = 20
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 _QUOTED = r'"[^"]*"'
 _NULS_WITHIN = re.compile(r"\w\0+\w|\0[^\0]\0")
@@ -61,6 +63,8 @@ def delimited_rows(text: str, where: str, separator: str | None = None) -> Itera
 
 
 def _rows(text: str, where: str, dialect: Dialect) -> Iterator[Row]:
+    # Python's own limit is less than a long document. It holds for the process, so only raise it.
+    csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
     reader = csv.reader(
         chain(map(itemgetter(0), _LINE.finditer(text)), ["\n"]),
         delimiter=dialect.separator,
@@ -88,10 +92,12 @@ def _refuse_swallowed_rows(cells: list[str], separator: str, where: str) -> None
     """Two stray quotes make one cell of all the rows between them."""
     for cell in cells:
         inner = cell.splitlines()[1:-1]
+        whole = sum(line.count(separator) == len(cells) - 1 for line in inner if line)
         # One line of prose may well have one comma.
-        telling = len(inner) * (len(cells) - 1) > 1
-        if telling and all(line.count(separator) == len(cells) - 1 for line in inner):
-            raise InputError(f"{where}: a quote opens here and encloses {len(inner)} whole rows.")
+        all_are_rows = whole == len(inner) and whole * (len(cells) - 1) > 1
+        most_are_rows = whole >= _MANY_ROWS and whole > 0.9 * sum(map(bool, inner))
+        if all_are_rows or (most_are_rows and len(cells) > 1):
+            raise InputError(f"{where}: a quote opens here and encloses {whole} whole rows.")
 
 
 def unguarded(raw: RawData) -> RawData:
