@@ -33,8 +33,8 @@ def install(with_tools: bool) -> None:
 
 
 def main() -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 - this runs before pip could say so
-        sys.exit("weka-bridge needs Python 3.11 or later.")
+    if sys.version_info < (3, 15):  # noqa: UP036 - this runs before pip could say so
+        sys.exit("weka-bridge needs Python 3.15 or later.")
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     program, *arguments = sys.argv[1:]
