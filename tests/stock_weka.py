@@ -63,7 +63,7 @@ def _concrete(package, parent):
         try:
             if "$" not in name and name.startswith(package):
                 found += [name] if isinstance(JClass(name)(), JClass(parent)) else []
-        except (JException, TypeError, RuntimeError):
+        except JException, TypeError, RuntimeError:
             continue
     return found
 

@@ -2,18 +2,16 @@
 
 import inspect
 import textwrap
+from annotationlib import Format
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar, cast, get_args, get_origin
+from typing import Any, cast, get_args, get_origin
 
 from weka_metrics.declaring import Converted, check_names, declared
 from weka_metrics.errors import InputError
 
-P = ParamSpec("P")
-R = TypeVar("R")
 
-
-def keywords_of(
+def keywords_of[**P, R](
     arguments: Callable[P, object], usage: str = ""
 ) -> Callable[[Callable[..., R]], Callable[P, R]]:
     """For a function that takes `**options`.
@@ -41,7 +39,8 @@ def keywords_of(
 
 
 def _signature(function: Callable[..., object], arguments: object) -> inspect.Signature:
-    own = inspect.signature(function)
+    # As text, since to evaluate `pd.DataFrame` would import pandas.
+    own = inspect.signature(function, annotation_format=Format.STRING)
     parameters = list(own.parameters.values())[:-1]
     for each, _ in declared(arguments):
         given = get_args(each.type)[0] if get_origin(each.type) is Converted else each.type

@@ -107,7 +107,7 @@ def costs(value: Any) -> str | list[list[float]] | dict[str, dict[str, float]]:
         if isinstance(value, Mapping):
             return {str(a): {str(p): float(c) for p, c in row.items()} for a, row in value.items()}
         return [[float(cost) for cost in row] for row in value]
-    except (AttributeError, TypeError, ValueError):
+    except AttributeError, TypeError, ValueError:
         raise ValueError("a file, or a square of numbers") from None
 
 

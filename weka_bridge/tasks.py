@@ -31,10 +31,10 @@ class Batch:
     alone: bool = False
     """Let no other batch share its process meanwhile, so that a crash can only be its own."""
 
-    def one_by_one(self) -> Iterator["Batch"]:
+    def one_by_one(self) -> Iterator[Batch]:
         return (self.part(range(place, place + 1)) for place in range(len(self.splits)))
 
-    def part(self, places: range) -> "Batch":
+    def part(self, places: range) -> Batch:
         splits = self.splits[places.start : places.stop]
         return replace(self, splits=splits, describe=self.describe and places.start == 0)
 
@@ -60,7 +60,7 @@ class Answer:
     """The digest of each file that turned out to matter, beyond the learner's identity."""
 
     @classmethod
-    def joined(cls, parts: Sequence["Answer"]) -> "Answer":
+    def joined(cls, parts: Sequence[Answer]) -> Answer:
         """The answer for the splits of all. It has probabilities if every part has them."""
         if len(parts) == 1:
             return parts[0]

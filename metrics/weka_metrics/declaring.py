@@ -4,13 +4,10 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import Field, FrozenInstanceError, dataclass, field, fields
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from weka_metrics.errors import InputError, suggestion
 from weka_metrics.spelling import as_typed
-
-T = TypeVar("T")
-Given = TypeVar("Given")
 
 
 @dataclass(frozen=True)
@@ -29,7 +26,7 @@ class Declaration:
     """The flag by itself means True."""
 
 
-class Converted(Generic[Given, T]):
+class Converted[Given, T]:
     """The type of an option that is given as one type and kept as another.
 
     Type checkers read the two from these methods. The conversion is the declaration's `read`.
@@ -74,7 +71,7 @@ def check_names(given: Iterable[str], known: Iterable[str], where: str = "") -> 
             raise InputError(f"Unknown option '{name}'{where}. {suggestion(name, names)}")
 
 
-def pick(group: type[T], given: Mapping[str, Any]) -> T:
+def pick[T](group: type[T], given: Mapping[str, Any]) -> T:
     """One group of options from those given, checked. None stands for the default."""
     values = {}
     for each, declaration in declared(group):
@@ -118,7 +115,7 @@ def above_zero(value: Any) -> float:
     try:
         if not isinstance(value, bool) and 0 < float(value) < float("inf"):
             return float(value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     raise ValueError("a number above 0")
 

@@ -64,7 +64,7 @@ class Predictions:
             probabilities=None if self.probabilities is None else self.probabilities[entries],
         )
 
-    def joined(self, more: "Predictions") -> Self:
+    def joined(self, more: Predictions) -> Self:
         """With more entries at the end. All else that is known stays that of these."""
         names = ["actual", "predicted", "row", "fold", "weight"]
         if self.probabilities is not None:

@@ -116,7 +116,7 @@ class Problem:
         folds = self.design.folds
         return folds > 1 and len(self.reference.repeats[0].row) < 2 * folds
 
-    def counted(self) -> "Problem":
+    def counted(self) -> Problem:
         """With the design's repeats and folds as the predictions show them."""
         if not self.evaluations or self.design.kind == "reported":
             return self
@@ -124,7 +124,7 @@ class Problem:
         design = replace(self.design, repeats=len(repeats), folds=repeats[0].fold_count)
         return replace(self, design=design)
 
-    def shares_rows_with(self, other: "Problem") -> bool:
+    def shares_rows_with(self, other: Problem) -> bool:
         return same_rows(self.origin, other.origin)
 
 
@@ -157,7 +157,7 @@ class Provenance:
     command: str = ""
     study: str = ""
     """The name of the built-in study that it reproduces."""
-    joined: Sequence["Provenance"] = ()
+    joined: Sequence[Provenance] = ()
     """Of the runs that it was joined from."""
 
     @property
@@ -208,13 +208,13 @@ class Run:
             for evaluation in problem.evaluations.values()
         ]
 
-    def without_positives(self) -> "Run":
+    def without_positives(self) -> Run:
         """With no data set having a positive class of its own."""
         if not any(problem.positive for problem in self.problems):
             return self
         return replace(self, problems=[replace(each, positive=None) for each in self.problems])
 
-    def narrowed(self, datasets: Sequence[str], classifiers: Sequence[str]) -> "Run":
+    def narrowed(self, datasets: Sequence[str], classifiers: Sequence[str]) -> Run:
         """Of these alone, in this order."""
         problems = [
             replace(p, evaluations={n: p.evaluations[n] for n in classifiers if n in p.evaluations})

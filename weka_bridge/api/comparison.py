@@ -1,7 +1,5 @@
 """`compare`: the front door to the engine."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sized
 from dataclasses import dataclass
 from typing import Any

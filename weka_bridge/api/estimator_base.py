@@ -1,7 +1,5 @@
 """What Weka's classifiers and regressors have in common as estimators of scikit-learn."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path

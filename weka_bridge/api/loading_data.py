@@ -1,7 +1,5 @@
 """`load_data`: a data set for use in Python."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -71,7 +71,7 @@ def _distinct(submissions: list[Submission]) -> list[Submission]:
     kept: dict[tuple[str | None, str], Submission] = {}
     for each in submissions:
         first = kept.setdefault((each.dataset, each.classifier), each)
-        if not all(map(_same_answers, first.repeats, each.repeats)):
+        if not all(map(_same_answers, first.repeats, each.repeats, strict=True)):
             raise InputError(
                 f"Cannot merge: {each.classifier} has different predictions on {each.dataset} in "
                 "two runs. Give them different names, with a dict."

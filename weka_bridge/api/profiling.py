@@ -1,7 +1,5 @@
 """`profile`: how classifiers hold up under noise and gaps, and how they scale."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import chain, islice

@@ -1,7 +1,5 @@
 """`reproduce`: the thesis, as an ordinary study."""
 
-from __future__ import annotations
-
 import tomllib
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`score`: the same analysis for predictions made elsewhere, with no JVM."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Study files: a whole sweep in one TOML file."""
 
-from __future__ import annotations
-
 import itertools
 import json
 import tomllib

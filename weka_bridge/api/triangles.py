@@ -1,7 +1,5 @@
 """`triangle`: points from runs and graph files, merged into one plot."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Weka's classifiers and regressors as estimators of scikit-learn."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Any
 

@@ -49,7 +49,7 @@ class Call:
             if name in self.wanted or name in self.options:
                 raise InputError(f"{as_typed(name)} has no use {reason}.")
 
-    def deliver(self, result: "wb.Result", text: str | None = None) -> int:
+    def deliver(self, result: wb.Result, text: str | None = None) -> int:
         """Save first and print last, so that a closed pipe loses nothing."""
         command = result.run.provenance.command or shlex.join(["weka-bridge", *self.words])
         provenance = replace(result.run.provenance, command=command)
@@ -76,7 +76,7 @@ class Call:
             self.console.say(message)
         return 1 if failures else 0
 
-    def announce(self, result: "wb.Result") -> "wb.Result":
+    def announce(self, result: wb.Result) -> wb.Result:
         for problem in result.run.problems:
             if problem.reading:
                 self.console.say(f"{problem.name}: {problem.reading}")
@@ -147,7 +147,7 @@ def reproduce(call: Call, *, print_study: bool = False, tuned: bool = False, **o
 
 def show(
     call: Call,
-    saved: "wb.Result",
+    saved: wb.Result,
     *,
     report: str | None = None,
     figure: str | None = None,

@@ -1,7 +1,5 @@
 """`evaluate`: a stand-in for `java weka.Run`, with the statistics from our own Python."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial

@@ -33,7 +33,7 @@ class Configured:
         return dict(zip(self._own, self._own[1:], strict=False)).get(flag, default)
 
     @property
-    def inner(self) -> "Configured":
+    def inner(self) -> Configured:
         """The one that it names with -W."""
         return Configured(self.value("-W"), self.words[len(self._own) + 1 :])
 

@@ -120,7 +120,7 @@ class Dataset:
             weights=self.weights[rows],
         )
 
-    def joined(self, more: "Dataset") -> Self:
+    def joined(self, more: Dataset) -> Self:
         """With more rows, whose string attributes may have further values."""
         return replace(
             self,

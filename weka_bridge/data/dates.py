@@ -39,7 +39,7 @@ def read_dates(
     for candidate in candidates:
         try:
             readings[candidate] = [_milliseconds(text, candidate) for text in spelled]
-        except (ValueError, re.error):
+        except ValueError, re.error:
             continue
         if candidate == _DAYS[0]:
             break

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from queue import Empty, SimpleQueue
-from typing import Generic, TypeVar
 
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.engine.caching import keep, kept
@@ -34,11 +33,8 @@ class Job:
     """The jobs of one evaluation stand or fall together."""
 
 
-J = TypeVar("J", bound=Job)
-
-
 @dataclass(frozen=True)
-class Outcome(Generic[J]):
+class Outcome[J: Job]:
     job: J
     places: range
     """Of its tasks, among the job's."""
@@ -46,14 +42,14 @@ class Outcome(Generic[J]):
 
 
 @dataclass(frozen=True)
-class _Attempt(Generic[J]):
+class _Attempt[J: Job]:
     job: J
     places: range
     alone: bool = False
     losses: int = 0
 
 
-class Dispatcher(Generic[J]):
+class Dispatcher[J: Job]:
     """For one stream of jobs. The executor starts only when the cache lacks an answer."""
 
     def __init__(self, execution: Execution, cache: Cache) -> None:
@@ -64,7 +60,7 @@ class Dispatcher(Generic[J]):
         self._sizer = Sizer()
         self._learners: set[Learner] = set()
 
-    def outcomes(self, jobs: Iterable[J]) -> Generator[Outcome[J], None, None]:
+    def outcomes(self, jobs: Iterable[J]) -> Generator[Outcome[J]]:
         """Each task once, as its batch ends. Failures are not cached."""
         try:
             for job in jobs:
@@ -146,7 +142,7 @@ class Dispatcher(Generic[J]):
             learner.release()
 
 
-def _retry(attempt: _Attempt[J], error: BaseException) -> _Attempt[J] | None:
+def _retry[J: Job](attempt: _Attempt[J], error: BaseException) -> _Attempt[J] | None:
     """What to try next, unless the error is final."""
     if isinstance(error, Crashed):
         # A full heap can strike an innocent task. Only one that crashes alone is to blame.

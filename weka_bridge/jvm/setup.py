@@ -89,7 +89,7 @@ def _loads_packages(jar: Path) -> bool:
             written, names = archive.read("weka/core/version.txt"), archive.namelist()
     except FileNotFoundError:
         raise InputError(f"There is no jar {jar}.") from None
-    except (OSError, KeyError, zipfile.BadZipFile):
+    except OSError, KeyError, zipfile.BadZipFile:
         raise InputError(
             f"{jar} is not Weka's jar. Name the weka.jar of an installation."
         ) from None

@@ -50,7 +50,7 @@ class Learner(Protocol):
     def parcels(self) -> Sequence[object]:
         """What another machine needs to run it. A parcel that learners share is sent once."""
 
-    def unpacked(self, parcels: Sequence[Any], scratch: Path) -> "Learner":
+    def unpacked(self, parcels: Sequence[Any], scratch: Path) -> Learner:
         """The same learner on the machine that its parcels were sent to."""
 
     def release(self) -> None:

@@ -14,7 +14,7 @@ from weka_bridge.tasks import LearnerError
 from weka_metrics.errors import WekaBridgeError
 
 _OTHER_WEKA = "weka.jar"
-_packed: weakref.WeakValueDictionary[Setup, "Kit"] = weakref.WeakValueDictionary()
+_packed: weakref.WeakValueDictionary[Setup, Kit] = weakref.WeakValueDictionary()
 _unpacked: dict[str, Setup] = {}
 _unpacking = threading.Lock()
 
@@ -30,7 +30,7 @@ class Kit:
     files: dict[str, bytes]
 
     @classmethod
-    def of(cls, setup: Setup) -> "Kit":
+    def of(cls, setup: Setup) -> Kit:
         if (kit := _packed.get(setup)) is None:
             jars = {f"jars/{number}/{jar.name}": jar for number, jar in enumerate(setup.jars)}
             installed = {
@@ -70,7 +70,7 @@ class NamedFiles:
     contents: dict[str, bytes]
 
     @classmethod
-    def of(cls, spec: Spec, folder: Path) -> "NamedFiles":
+    def of(cls, spec: Spec, folder: Path) -> NamedFiles:
         below = (word for word, _ in spec.files if _is_below(Path(word)))
         return cls({word: (folder / word).read_bytes() for word in below})
 

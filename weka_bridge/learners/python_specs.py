@@ -24,7 +24,7 @@ class PythonSpec:
         module, _, name = path.strip().rpartition(".")
         try:
             call = ast.parse(f"call({rest if bracket else ')'}", mode="eval").body
-        except (SyntaxError, ValueError, MemoryError, RecursionError):
+        except SyntaxError, ValueError, MemoryError, RecursionError:
             call = None
         named = all(part.isidentifier() for part in (*module.split("."), name))
         if not (named and isinstance(call, ast.Call) and isinstance(call.func, ast.Name)):
@@ -74,7 +74,7 @@ def _is_estimator(kind: object) -> bool:
 def _literal(keyword: ast.keyword, line: str) -> Any:
     try:
         return ast.literal_eval(keyword.value)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         written = ast.unparse(keyword.value)
         advice = "For anything else, pass the estimator itself in Python."
         if isinstance(keyword.value, ast.Name):

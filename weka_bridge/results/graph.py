@@ -1,7 +1,5 @@
 """An Entropy Triangle to show or save, and the saving of any figure."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path

@@ -51,7 +51,7 @@ def _chosen(given: object, known: list[str], what: str) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def disagreements(run: Run, problem: Problem, a: str, b: str, repeat: int) -> "pd.DataFrame":
+def disagreements(run: Run, problem: Problem, a: str, b: str, repeat: int) -> pd.DataFrame:
     import pandas as pd
 
     run.require_predictions("Finding disagreements")

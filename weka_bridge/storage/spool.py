@@ -6,11 +6,10 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Iterable, Sequence
-from typing import IO, Any, TypeVar, overload
+from typing import IO, Any, overload
 
 from weka_metrics.errors import WekaBridgeError
 
-T = TypeVar("T")
 IN_MEMORY_BYTES = 64 * 2**20
 
 
@@ -61,12 +60,12 @@ class Spool:
             ) from error
         return slice(start, start + len(content))
 
-    def keep(self, values: Iterable[T]) -> "Spooled[T]":
+    def keep[T](self, values: Iterable[T]) -> Spooled[T]:
         """Store values and return a sequence that reads them back."""
         return Spooled(self, [self.put(value) for value in values])
 
 
-class Spooled(Sequence[T]):
+class Spooled[T](Sequence[T]):
     """A sequence whose items are read from a spool at each access."""
 
     def __init__(self, spool: Spool, places: list[int]) -> None:

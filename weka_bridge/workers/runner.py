@@ -15,8 +15,8 @@ from weka_bridge.workers.process import Worker
 from weka_bridge.workers.program import Program
 
 _workers: weakref.WeakSet[Worker] = weakref.WeakSet()
-_runners: weakref.WeakValueDictionary[Program, "Runner"] = weakref.WeakValueDictionary()
-_latest: dict[type, "Runner"] = {}
+_runners: weakref.WeakValueDictionary[Program, Runner] = weakref.WeakValueDictionary()
+_latest: dict[type, Runner] = {}
 _finding = threading.Lock()
 
 
@@ -63,7 +63,7 @@ class Runner:
                     worker.kill()
 
     @contextmanager
-    def apart(self, wanted: Callable[[], bool]) -> Iterator["Runner"]:
+    def apart(self, wanted: Callable[[], bool]) -> Iterator[Runner]:
         """A runner whose process nobody else uses meanwhile. It is kept while it is `wanted`."""
         try:
             runner = self._idle.get_nowait()

@@ -21,7 +21,7 @@ class Command(NamedTuple):
 class Child(NamedTuple):
     """It waits for its greeting, and ends when its input closes, so even with a killed parent."""
 
-    process: "subprocess.Popen[bytes]"
+    process: subprocess.Popen[bytes]
     log: IO[bytes]
 
 

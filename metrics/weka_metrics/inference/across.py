@@ -54,7 +54,7 @@ class Tally(NamedTuple):
     losses: Counter[str]
 
     @classmethod
-    def of(cls, pairs: Iterable[Verdict], among: Sequence[str]) -> "Tally":
+    def of(cls, pairs: Iterable[Verdict], among: Sequence[str]) -> Tally:
         tally = cls(Counter(), Counter())
         for pair in pairs:
             if pair.better and pair.a in among and pair.b in among:

@@ -46,7 +46,7 @@ class Verdict:
     def tested(self) -> bool:
         return not np.isnan(self.p)
 
-    def seen_from(self, name: str) -> "Verdict":
+    def seen_from(self, name: str) -> Verdict:
         """The same verdict with this classifier as a."""
         if name == self.a:
             return self

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import wraps
-from typing import Literal, NamedTuple, TypeVar, cast
+from typing import Literal, NamedTuple, cast
 
 import numpy as np
 
@@ -31,8 +31,6 @@ from weka_metrics.scores.registry import (
 from weka_metrics.scores.statistics import Scores
 from weka_metrics.spelling import as_typed
 
-K = TypeVar("K")
-T = TypeVar("T")
 Flaw = Literal["flattered", "artefact", "undefined"]
 
 FOR_CLASSES_ONLY = {"positive", "beta", "top_k"}
@@ -119,14 +117,14 @@ class Analysis:
         """The options with this data set's own positive class, if it has one."""
         return replace(self.options, positive=problem.positive or self.options.positive)
 
-    def without_positive(self) -> "Analysis":
+    def without_positive(self) -> Analysis:
         """For outputs that need Weka's averages over the classes."""
         run = self.run.without_positives()
         if self.options.positive is None and run is self.run:
             return self
         return Analysis(run, replace(self.options, positive=None))
 
-    def among(self, classifiers: list[str]) -> "Analysis":
+    def among(self, classifiers: list[str]) -> Analysis:
         """Of these classifiers alone, so that adjusted tests count only their pairs."""
         run = self.run.narrowed([problem.name for problem in self.run.problems], classifiers)
         baseline = self.options.baseline if self.options.baseline in classifiers else None
@@ -209,7 +207,7 @@ class Analysis:
         return np.concatenate([measures(metric, stack, options) for stack in folds])
 
 
-def once(compute: Callable[[Analysis, K], T]) -> Callable[[Analysis, K], T]:
+def once[K, T](compute: Callable[[Analysis, K], T]) -> Callable[[Analysis, K], T]:
     """Have the analysis remember a function's result for each subject."""
 
     @wraps(compute)

@@ -60,7 +60,7 @@ class Scale(NamedTuple):
     high: float
 
     @classmethod
-    def over(cls, values: Iterable[float]) -> "Scale":
+    def over(cls, values: Iterable[float]) -> Scale:
         """The scale for these values, of which at least one is defined."""
         defined = [value for value in values if math.isfinite(value)]
         low, high = min(defined), max(defined)

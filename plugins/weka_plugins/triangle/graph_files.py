@@ -89,7 +89,7 @@ def _number(record: Mapping[str, object], column: str, where: str) -> float:
     value: Any = record[column]
     try:
         return math.nan if value in (None, "", "?") else float(value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"{where}: '{value}' in column '{column}' is not a number.") from None
 
 

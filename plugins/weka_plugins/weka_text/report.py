@@ -179,7 +179,7 @@ def _by_class(scores: Scores, hidden: tuple[str, ...]) -> str:
         for row in table.reshape(len(columns), confusion.k + 1).T
     )
     labels = scores.predictions.labels
-    rows = ["".join(columns) + "Class", *map(str.__add__, classes, labels)]
+    rows = ["".join(columns) + "Class", *map(str.__add__, classes, labels, strict=True)]
     lines = [*(" " * 17 + row for row in rows), f"Weighted Avg.    {average}"]
     return "=== Detailed Accuracy By Class ===\n\n" + "\n".join(lines) + "\n"
 

@@ -54,7 +54,7 @@ def _decided(*, holds: bool, fails: bool) -> bool | None:
     return holds if holds or fails else None
 
 
-def _claims(run: "_Evidence") -> Iterator[tuple[str, list[Part]]]:
+def _claims(run: _Evidence) -> Iterator[tuple[str, list[Part]]]:
     yield (
         "IBk does best on both groups; on the nominal group it beats J48 and NaiveBayes at "
         "over 99.5%.",

@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from weka_bridge import limits
 from weka_bridge.data.reading.text import ARCHIVE_ERRORS, read_limited
@@ -25,7 +25,6 @@ from weka_metrics.errors import InputError, Unavailable
 if TYPE_CHECKING:
     from requests import RequestException, Response
 
-T = TypeVar("T")
 STALL_SECONDS = 30.0
 TOTAL_SECONDS = 1800.0
 BUSY_PAUSES = (2.0, 5.0, 15.0)
@@ -38,7 +37,7 @@ class _Passing(InputError):
     """A fault that may be gone at the next try."""
 
 
-def fetch(
+def fetch[T](
     name: str,
     addresses: Sequence[str],
     read: Callable[[bytes], T],
@@ -109,7 +108,7 @@ def _verify(content: bytes, digest: str | None) -> None:
             raise InputError(f"wrong checksum, expected {algorithm} {expected} but found {found}")
 
 
-def _download(url: str, accept: Callable[[bytes], T]) -> T:
+def _download[T](url: str, accept: Callable[[bytes], T]) -> T:
     """Try again after a busy server, or a cut or corrupt reply. The same reply twice is final."""
     rejected = None
     for pause in BUSY_PAUSES:
@@ -155,7 +154,7 @@ def _time_limit() -> Iterator[Callable[..., None]]:
             with suppress(OSError, RuntimeError, ValueError):  # It has ended already.
                 response.raw.shutdown()
 
-    def watch(response: "Response", **_: object) -> None:
+    def watch(response: Response, **_: object) -> None:
         responses.append(response)
         if late.is_set():
             cut_off()
@@ -174,7 +173,7 @@ def _time_limit() -> Iterator[Callable[..., None]]:
         raise InputError(f"not finished after {TOTAL_SECONDS:g} seconds")
 
 
-def _body(response: "Response", name: str) -> bytes:
+def _body(response: Response, name: str) -> bytes:
     from tqdm import tqdm
 
     total = response.raw.length_remaining
@@ -189,7 +188,7 @@ def _body(response: "Response", name: str) -> bytes:
     return content.getvalue()
 
 
-def _refusal(response: "Response") -> InputError:
+def _refusal(response: Response) -> InputError:
     """The status, with OpenML's own code and message, which come as JSON or as XML."""
     body = b"".join(islice(response.iter_content(1), 4096)).decode(errors="replace")
     code = re.search(r'code(?:>|"\s*:\s*"?)(\d+)', body)
@@ -202,7 +201,7 @@ def _refusal(response: "Response") -> InputError:
     return _Passing(reason) if busy else InputError(reason)
 
 
-def _fault(error: "RequestException") -> InputError:
+def _fault(error: RequestException) -> InputError:
     from requests.exceptions import ContentDecodingError, Timeout
     from urllib3.exceptions import ProtocolError, ReadTimeoutError
 
@@ -237,6 +236,6 @@ def _member(archive: bytes, name: str, depth: int = 2) -> bytes:
     for _, inner in nested:
         try:
             return _member(inner, name, depth - 1)
-        except (InputError, tarfile.TarError):
+        except InputError, tarfile.TarError:
             continue
     raise InputError(f"the archive holds no {name}")

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
 
 import numpy as np
 
@@ -21,7 +20,6 @@ from weka_bridge.storage.cache import Json
 from weka_metrics.declaring import pick
 from weka_metrics.errors import InputError, Unavailable, choose
 
-T = TypeVar("T")
 SITE = "https://archive.ics.uci.edu"
 _ADVICE = ", or set WEKA_BRIDGE_MIRROR to a folder or URL that holds {}"
 
@@ -50,7 +48,7 @@ def read_uci(wanted: str, *, fresh: bool = False) -> RawData:
     )
 
 
-def _fetch(
+def _fetch[T](
     path: str,
     addresses: list[str],
     read: Callable[[bytes], T],

@@ -25,7 +25,7 @@ class Loaded:
         self._lock = threading.Lock()
         self._has_state = any(each.kind in ("date", "string") for each in data.attributes)
 
-    def in_order(self, splits: Iterable[Split]) -> Iterator[tuple[Split, "Ordered"]]:
+    def in_order(self, splits: Iterable[Split]) -> Iterator[tuple[Split, Ordered]]:
         """Each split with the rows in its order, which the folds of a repeat share."""
         self._build()
         arrays = java("java.util.Arrays")

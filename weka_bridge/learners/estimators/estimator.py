@@ -179,6 +179,6 @@ def _versions(libraries: set[str]) -> dict[str, object]:
     for name in sorted(libraries - sys.stdlib_module_names - {"__main__", "weka_bridge"}):
         try:
             found[name] = str(import_module(name).__version__)
-        except (ImportError, AttributeError):
+        except ImportError, AttributeError:
             continue
     return found

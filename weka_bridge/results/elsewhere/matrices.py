@@ -99,7 +99,7 @@ def _submission(
 ) -> Submission:
     try:
         matrix = np.array(cells, np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         matrix = np.zeros(0)
     square = matrix.ndim == 2 and matrix.shape[0] == matrix.shape[1] > 1
     if not (square and np.isfinite(matrix).all() and matrix.min() >= 0 and matrix.any()):

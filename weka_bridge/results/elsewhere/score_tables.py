@@ -72,7 +72,7 @@ def read(raw: RawData, preparation: Preparation) -> Iterator[Submission]:
         else:
             found += [(dataset, n, Reported(own, {UNNAMED_METRIC: v})) for n, v in values.items()]
     sizes = (len({each[side] for each in found}) for side in (0, 1))
-    told = " and ".join(map(plural, sizes, ("data set", "classifier")))
+    told = " and ".join(map(plural, sizes, ("data set", "classifier"), strict=True))
     notes = [*raw.notes, f"Read {raw.where} as the scores of {told}."]
     if dropped:
         notes.append(f"Passed over {quoted([*dict.fromkeys(dropped)])} as no scores of their own.")
