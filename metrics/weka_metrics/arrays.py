@@ -15,7 +15,7 @@ Outcomes = NDArray[Any]
 def ratio(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
     """Division in which 0/0 is quietly NaN: Weka's "undefined"."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        return np.asarray(np.divide(numerator, denominator), dtype=np.float64)
+        return np.asarray(np.asarray(numerator) / np.asarray(denominator), dtype=np.float64)
 
 
 def running_sum(values: Floats) -> Floats:

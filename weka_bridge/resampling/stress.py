@@ -13,7 +13,7 @@ from weka_bridge.data import matrices
 from weka_bridge.data.matrices import Matrix
 from weka_bridge.resampling.splits import Split
 from weka_bridge.resampling.trials import Trial
-from weka_metrics.arrays import Floats
+from weka_metrics.arrays import Floats, Outcomes
 from weka_metrics.predictions import is_known
 
 _DAMAGED = "With noise in every column, the sparse data"
@@ -26,6 +26,7 @@ def label_noise(trial: Trial, level: float, seed: int) -> Trial:
     """
     data, random = trial.data, _generator(seed)
     labelled = random.permutation(np.flatnonzero(is_known(data.outcomes)))
+    wrong: Outcomes
     if data.numeric:
         wrong = np.roll(data.target_values[labelled], 1)
     else:

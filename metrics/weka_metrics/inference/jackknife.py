@@ -48,7 +48,7 @@ class Jackknife:
         changes, splits, spares, luck = [], [], [], []
         spare = _spare_rows(repeats[0].labelled(), blocks, options.positive)
         for p, fold, k in zip(scored_rows(repeats), blocks.folds, blocks.fold_counts, strict=True):
-            parts, folds = [blocks.of(p.row)], k if 1 < k <= len(fold) / 2 else 0
+            parts, folds = [blocks.of(p.row)], int(k) if 1 < k <= len(fold) / 2 else 0
             if folds:
                 parts.append(blocks.count + fold.astype(np.intp))
             stack = _LeftOut(p, np.array(parts), blocks.count + folds, spare)
@@ -63,7 +63,7 @@ class Jackknife:
         return cls(
             np.array(changes),
             np.concatenate(splits),
-            np.mean(spares, axis=0),
+            np.asarray(np.mean(spares, axis=0)),
             np.mean(luck, axis=0),
             np.abs(values[0]),
         )

@@ -13,7 +13,7 @@ from weka_metrics.scores.entropy import Entropies
 
 def cell_indices(actual: Ints, predicted: Ints, k: int) -> Ints:
     """Where each row falls in a flat (k + 1)² table whose row and column 0 mean "unknown"."""
-    return (actual.astype(np.intp, copy=False) + 1) * (k + 1) + (predicted + 1)
+    return np.asarray((actual.astype(np.intp, copy=False) + 1) * (k + 1) + (predicted + 1))
 
 
 @dataclass(frozen=True, eq=False)

@@ -38,8 +38,8 @@ class Entropies:
         cls, *, nit: float, transfer: float, remaining_perplexity: float, variation: float
     ) -> Self:
         """Back from the published metrics, which is all that a graph file holds."""
-        x_given_y = np.log2(remaining_perplexity)
-        return cls(round(transfer / nit), np.log2(transfer), x_given_y, variation - x_given_y)
+        shared, x_given_y = np.log2(np.array(transfer)), np.log2(np.array(remaining_perplexity))
+        return cls(round(transfer / nit), shared, x_given_y, variation - x_given_y)
 
     @property
     def ema(self) -> Floats:

@@ -104,7 +104,8 @@ class ReportedAnalysis(Analysis):
     def shared_splits(self, problem: Problem, metric: str) -> Bools:
         """A classifier with no score at all takes none away from the others."""
         if (key := (problem, metric)) not in self.memo:
-            known = ~np.isnan([self.by_fold(each, metric) for each in problem.evaluations.values()])
+            scores = [self.by_fold(each, metric) for each in problem.evaluations.values()]
+            known = ~np.isnan(np.array(scores))
             self.memo[key] = known[known.any(axis=1)].all(axis=0)
         return np.asarray(self.memo[key])
 

@@ -145,7 +145,7 @@ def _distinct_rows(data: Dataset) -> Ints:
         return np.array([*first.values()])
     # Missing values must count as equal, which NaN does not.
     values = np.nan_to_num(data.relation().values, nan=np.inf)
-    return np.sort(np.unique(values, axis=0, return_index=True)[1])
+    return np.sort(np.unique(np.asarray(values), axis=0, return_index=True)[1])
 
 
 def _refuse_nested(column: Column, where: str, *, alone: bool) -> None:
