@@ -19,6 +19,7 @@ from weka_bridge.options import DEFAULT_CLASSIFIERS, DEFAULT_REGRESSORS, Filteri
 from weka_bridge.workers.cores import usable_cores
 from weka_metrics.declaring import pick
 from weka_metrics.errors import InputError
+lazy from weka_bridge.learners.estimators.estimator import Estimator, label_of
 
 
 class Named(NamedTuple):
@@ -105,8 +106,6 @@ class _Maker:
         return scheme.spec.label if pasted else line, scheme
 
     def _estimator(self, given: Any) -> tuple[str, Learner]:
-        from weka_bridge.learners.estimators.estimator import Estimator, label_of
-
         cores = usable_cores()
         threads = max(cores // (self.session.execution.jobs or cores), 1)
         return label_of(given), Estimator.checked(given, self.seed, threads)

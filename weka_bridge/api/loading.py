@@ -8,6 +8,7 @@ from weka_bridge.results import runfile
 from weka_bridge.results.result import Result
 from weka_bridge.storage import outputs
 from weka_plugins.tables.presentation import ExperimenterPresentation, Presentation
+lazy from weka_bridge.api.thesis.presentation import ThesisPresentation
 
 
 def load(path: Pathish) -> Result:
@@ -28,8 +29,6 @@ def load(path: Pathish) -> Result:
 def presentation_of(study: str) -> Presentation:
     """That of the built-in study of this name, or else the usual one."""
     if study == "thesis":
-        from weka_bridge.api.thesis.presentation import ThesisPresentation
-
         return ThesisPresentation()
     return ExperimenterPresentation() if study == "experimenter" else Presentation()
 

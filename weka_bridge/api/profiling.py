@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
+lazy from matplotlib.figure import Figure
 
 from weka_bridge.api.arguments import Classifiers, Data
 from weka_bridge.api.classifiers import learners_for, named
@@ -29,10 +31,7 @@ from weka_plugins.formats.data_formats import by_column
 from weka_plugins.formats.rendering import single_table
 from weka_plugins.tables import profiles
 from weka_plugins.tables.profiles import ProfileRow
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from matplotlib.figure import Figure
+lazy from weka_plugins.figures.curves import profile as draw
 
 Levels = float | str | Iterable[float]
 
@@ -63,8 +62,6 @@ class Profile:
             >>> curves.table()["n_train"].tolist()[-2:]
             [68.0, 135.0]
         """
-        import pandas as pd
-
         return pd.DataFrame(map(by_column, self.rows))
 
     def figure(self, *, ax: Any = None) -> Figure:
@@ -74,8 +71,6 @@ class Profile:
             >>> curves = wb.profile("iris", "J48", levels=[30], sizes=[50])
             >>> curves.figure().savefig("curves.pdf")
         """
-        from weka_plugins.figures.curves import profile as draw
-
         return draw(self.rows, self.result.analysis, ax)
 
     def render(self, format: str = "text") -> str:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+lazy import pandas as pd
+
 from weka_bridge.api.loading import load
 from weka_bridge.data.raw import LAYOUT_OPTIONS, RawData, spelled
 from weka_bridge.data.reading.delimited import read_delimited, unguarded
@@ -33,6 +35,7 @@ from weka_metrics.errors import InputError
 from weka_metrics.options import AnalysisOptions
 from weka_metrics.run import Run
 from weka_metrics.spelling import as_typed
+lazy from weka_bridge.data.reading.objects import read_frame
 
 
 @dataclass
@@ -98,14 +101,10 @@ class _Reader:
             return self._from_file(Path(source).expanduser())
         if matrices.is_matrix(source):
             return [matrices.from_object(source)]
-        import pandas as pd
-
         if not isinstance(source, pd.DataFrame):
             raise InputError(
                 "Give columns of predictions together, as a DataFrame with the true class."
             )
-        from weka_bridge.data.reading.objects import read_frame
-
         if source.index.is_unique and source.index.nlevels == 1:
             # The index tells which rows these are, as it does once pandas has saved it.
             source = source.rename_axis("").reset_index()

@@ -7,7 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
 
 from weka_bridge.api.arguments import Names
 from weka_bridge.api.classifiers import Named, learners_for
@@ -39,9 +41,6 @@ from weka_metrics.declaring import check_names, names_of, pick, several
 from weka_metrics.errors import InputError, choose
 from weka_metrics.options import AnalysisOptions
 from weka_metrics.spelling import current_spelling, spelling_options
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _SECTIONS = {"protocol": Protocol, "execution": Execution, "analysis": AnalysisOptions}
 _DATASET_KEYS = ("source", "name", "group", "about", "protocol", "positive")
@@ -97,8 +96,6 @@ def plan(study: Pathish | Mapping[str, Any], *, only: Names = (), **options: Any
         >>> wb.plan({"datasets": "iris", "classifiers": "J48"}, repeats=3)["tasks"].tolist()
         [30]
     """
-    import pandas as pd
-
     return pd.DataFrame(open_study(study, only, options).rows())
 
 

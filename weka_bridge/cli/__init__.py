@@ -12,6 +12,12 @@ from weka_bridge.cli.flags import as_flags
 from weka_bridge.workers.cores import usable_cores
 from weka_metrics.errors import WekaBridgeError
 from weka_metrics.spelling import spelling_options
+lazy from weka_bridge.cli.arguments import build_parser
+lazy from weka_bridge.cli.commands import dispatch
+lazy from weka_bridge.cli.console import say
+lazy from weka_bridge.jvm.command import command
+lazy from weka_bridge.tasks import LearnerError
+lazy from weka_bridge.workers.spawning import spare
 
 _TRAINING = ("compare", "evaluate", "run", "reproduce", "profile")
 
@@ -27,22 +33,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         with _head_start(words) if argv is None else nullcontext():
-            from weka_bridge.cli.arguments import build_parser
-
             given = vars(build_parser().parse_args(words))
-            from weka_bridge.cli import commands
-
-            return commands.dispatch(given, words)
+            return dispatch(given, words)
     except WekaBridgeError as error:
-        from weka_bridge.tasks import LearnerError
-
-        _say(f"weka-bridge: {error}")
+        say(f"weka-bridge: {error}")
         return 1 if isinstance(error, LearnerError) else 2
     except KeyboardInterrupt:
-        _say("weka-bridge: stopped. The same command carries on from the cache.")
+        say("weka-bridge: stopped. The same command carries on from the cache.")
         return 130
     except (OSError, MemoryError) as error:
-        _say(f"weka-bridge: {str(error) or 'Python ran out of memory.'}")
+        say(f"weka-bridge: {str(error) or 'Python ran out of memory.'}")
         return 2
 
 
@@ -53,13 +53,4 @@ def _head_start(words: list[str]) -> AbstractContextManager[None]:
     atexit.register(gc.freeze)  # Python's last collection takes a tenth of a short run.
     if not (words and words[0] in _TRAINING and usable_cores() > 1):
         return nullcontext()
-    from weka_bridge.jvm.command import command
-    from weka_bridge.workers.spawning import spare
-
     return spare(command())
-
-
-def _say(message: str) -> None:
-    from weka_bridge.cli.console import say
-
-    say(message)

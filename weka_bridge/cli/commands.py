@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+lazy import webbrowser
 
 import weka_bridge as wb
 from weka_bridge.api.loading import presentation_of
@@ -18,6 +19,9 @@ from weka_metrics.errors import InputError
 from weka_metrics.run import Failure
 from weka_metrics.spelling import as_typed
 from weka_plugins.triangle.points import OF_POSITIVE
+lazy from weka_bridge.api.reproducing import study_text
+lazy from weka_bridge.api.study import is_setup, open_study, setup_as_toml
+lazy from weka_bridge.results.graph import image_format, save_figure
 
 _MOST_CLOSING_NOTES = 12
 _FILE_OUTPUTS = ("predictions", "experimenter", "output")
@@ -113,8 +117,6 @@ def run(call: Call, study: str, *, dry_run: bool = False, only: Any = (), **opti
         return _print_setup(call, study, options)
     if not dry_run:
         return call.deliver(wb.run(study, only=only, **options))
-    from weka_bridge.api.study import open_study
-
     call.refuse(["table"], "with --dry-run")
     opened = open_study(study, only, options)
     plan = opened.rows()
@@ -125,8 +127,6 @@ def run(call: Call, study: str, *, dry_run: bool = False, only: Any = (), **opti
 
 
 def _print_setup(call: Call, file: str, options: dict[str, Any]) -> int:
-    from weka_bridge.api.study import is_setup, setup_as_toml
-
     if not is_setup(file):
         raise InputError("--print-study is for a setup of the Experimenter's, as .xml or .exp.")
     useful = ("study", "print_study", "weka_jar", "jars")
@@ -138,8 +138,6 @@ def _print_setup(call: Call, file: str, options: dict[str, Any]) -> int:
 def reproduce(call: Call, *, print_study: bool = False, tuned: bool = False, **options: Any) -> int:
     if not print_study:
         return call.deliver(wb.reproduce(tuned=tuned, **options))
-    from weka_bridge.api.reproducing import study_text
-
     call.refuse([*call.wanted, *(n for n in options if n != "study")], "with --print-study")
     console.show(study_text(tuned=tuned))
     return 0
@@ -167,8 +165,6 @@ def show(
         names = [dataset] if dataset else [problem.name for problem in result.run.problems]
         text = "\n".join(result.report(report, name) for name in names)
     if figure:
-        from weka_bridge.results.graph import save_figure
-
         save_figure(result.figure(figure, classifier, dataset), call.wanted["output"])
     status = call.deliver(result, text)
     return status if report else 0
@@ -188,17 +184,12 @@ def triangle(call: Call, data: list[str], **options: Any) -> int:
     if is_image and str(options.get("colour")).lower() not in OF_POSITIVE:
         call.refuse(["positive"], "in a figure, unless --colour names a metric of one class")
     wb.triangle(*data, **options).save(call.wanted["output"])
-    if in_browser:
-        import webbrowser
-
-        if not webbrowser.open(Path(call.wanted["output"]).absolute().as_uri()):
-            raise InputError(f"No browser could be started. Open {call.wanted['output']} yourself.")
+    if in_browser and not webbrowser.open(Path(call.wanted["output"]).absolute().as_uri()):
+        raise InputError(f"No browser could be started. Open {call.wanted['output']} yourself.")
     return 0
 
 
 def profile(call: Call, data: list[str], **options: Any) -> int:
-    from weka_bridge.results.graph import image_format, save_figure
-
     if "output" in call.wanted:
         image_format(call.wanted["output"])
     curves = wb.profile(data, **options)

@@ -13,6 +13,7 @@ from weka_bridge.jvm.setup import Setup, weka_jars
 from weka_bridge.storage import cache
 from weka_bridge.storage.files import write
 from weka_metrics.errors import WekaBridgeError
+lazy from weka_bridge.api.comparison import compare
 
 _LIBRARIES = (
     *("numpy", "scipy", "pandas", "matplotlib", "jinja2", "requests", "tqdm"),
@@ -82,8 +83,6 @@ def _cache() -> str:
 
 
 def _real_run() -> str:
-    from weka_bridge.api.comparison import compare
-
     result = compare("iris", "J48", cache=False)
     if result.failures:
         raise WekaBridgeError(str(result.failures[0]))

@@ -12,6 +12,14 @@ from weka_metrics.errors import InputError, Unavailable
 from weka_plugins.formats.data_formats import by_column
 from weka_plugins.formats.elements import Table
 from weka_plugins.formats.rendering import single_table
+lazy from weka_bridge.cli.doctor import checks
+lazy from weka_bridge.data.sources import locating
+lazy from weka_bridge.data.sources.uci import catalogue
+lazy from weka_bridge.jvm import packages as manager
+lazy from weka_bridge.jvm.session import Session
+lazy from weka_bridge.learners.schemes import Scheme
+lazy from weka_bridge.storage import cache as store
+lazy from weka_bridge.storage.files import write
 
 
 def print_table(format: str, name: str, rows: Sequence[object], caption: str = "") -> None:
@@ -48,10 +56,6 @@ class _Package:
 
 
 def datasets(format: str, fetch: list[str] | None = None, refresh: bool = False) -> int:
-    from weka_bridge.data.sources import locating
-    from weka_bridge.data.sources.uci import catalogue
-    from weka_bridge.jvm.session import Session
-
     named = {
         f"uci:{name}": (entry["shape"], entry["credit"]) for name, entry in catalogue().items()
     }
@@ -85,9 +89,6 @@ def datasets(format: str, fetch: list[str] | None = None, refresh: bool = False)
 
 
 def classifiers(_: str, name: str | None = None, **options: Any) -> int:
-    from weka_bridge.jvm.session import Session
-    from weka_bridge.learners.schemes import Scheme
-
     session = Session(pick(Execution, options))
     if name:
         show(session.ask("Weka", "option_help", Scheme.checked(name, session).spec.scheme) + "\n")
@@ -98,9 +99,6 @@ def classifiers(_: str, name: str | None = None, **options: Any) -> int:
 
 
 def packages(format: str, action: str, names: list[str]) -> int:
-    from weka_bridge.jvm import packages as manager
-    from weka_bridge.storage.files import write
-
     if action in ("install", "remove") and not names:
         raise InputError(f"Name the package to {action}.")
     if len(names) > {"list": 0, "into-weka": 1, "zip": 1}.get(action, len(names)):
@@ -129,8 +127,6 @@ def packages(format: str, action: str, names: list[str]) -> int:
 
 
 def cache(format: str, action: str, **options: bool) -> int:
-    from weka_bridge.storage import cache as store
-
     if action != "clear" and options.get("all"):
         raise InputError("--all goes with `cache clear`.")
     if action == "clear":
@@ -142,8 +138,6 @@ def cache(format: str, action: str, **options: bool) -> int:
 
 
 def doctor(format: str) -> int:
-    from weka_bridge.cli.doctor import checks
-
     found = checks()
     print_table(format, "checks", found)
     return 0 if all(each.ok == "yes" for each in found) else 1

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 import numpy as np
+lazy from scipy.sparse import csr_array, hstack, vstack
 
 from weka_bridge import limits
 from weka_metrics.arrays import Floats
@@ -18,8 +19,6 @@ def is_sparse(values: Matrix) -> bool:
 
 def sparse(values: Any, shape: tuple[int, int] | None = None) -> Matrix:
     """From anything that `csr_array` takes."""
-    from scipy.sparse import csr_array
-
     matrix = csr_array(values, shape, np.float64, copy=True)
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
@@ -42,8 +41,6 @@ def one_above_another(upper: Matrix, lower: Matrix) -> Matrix:
     """In the form of the upper one."""
     if not is_sparse(upper):
         return np.concatenate([upper, dense(lower, "The test set")])
-    from scipy.sparse import vstack
-
     return vstack([upper, sparse(lower)], "csr")
 
 
@@ -51,8 +48,6 @@ def side_by_side(parts: Sequence[Matrix], form: Literal["csr", "csc"] = "csr") -
     """Sparse, in this form of scipy's, if any part is."""
     if not any(map(is_sparse, parts)):
         return np.hstack(parts)
-    from scipy.sparse import hstack
-
     return hstack(
         [part if is_sparse(part) else sparse(part).asformat(form) for part in parts], form
     )

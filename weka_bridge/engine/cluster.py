@@ -10,6 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+lazy from distributed import get_worker
+
 from weka_bridge.data.dataset import Dataset
 from weka_bridge.engine.executor import Lost, Timed, timed
 from weka_bridge.learners.learner import Learner
@@ -123,8 +125,6 @@ def _answer_on_worker(
     request: _Opaque, learner: Learner, data: Dataset, *parcels: object
 ) -> Timed | WekaBridgeError:
     """Our own errors are returned, so that Dask does not log them as its own."""
-    from distributed import get_worker
-
     worker = get_worker()
     # Dask cannot interrupt a running task, but marks it. Without this, the learner would train on.
     state = worker.state.tasks[worker.get_current_task()]

@@ -16,6 +16,7 @@ from weka_bridge.learners.learner import Learner
 from weka_bridge.options import Execution
 from weka_bridge.storage.cache import Cache
 from weka_bridge.tasks import Answer, Batch, Crashed, Interrupted, LearnerError
+lazy from weka_bridge.engine.cluster import Cluster
 
 _MOST_LOSSES = 3
 
@@ -90,8 +91,6 @@ class Dispatcher[J: Job]:
     def _executor(self) -> Executor:
         if self._execution.scheduler is None:
             return Local(self._execution.jobs)
-        from weka_bridge.engine.cluster import Cluster
-
         return Cluster(self._execution.scheduler)
 
     def _start(self, attempt: _Attempt[J]) -> None:

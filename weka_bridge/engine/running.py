@@ -6,6 +6,8 @@ from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
 
+lazy from tqdm import tqdm
+
 from weka_bridge import __version__
 from weka_bridge.engine.collecting import Collector
 from weka_bridge.engine.dispatching import Dispatcher, Outcome
@@ -53,8 +55,6 @@ def _with_progress(
     if not (sys.stderr and sys.stderr.isatty()) and "ipykernel" not in sys.modules:
         yield from outcomes
         return
-    from tqdm import tqdm
-
     with tqdm(total=tasks, unit="task", leave=False, delay=0.5) as bar:
         for outcome in outcomes:
             yield outcome

@@ -11,6 +11,7 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
+lazy from urllib.request import getproxies
 
 from weka_bridge.jvm.session import Session
 from weka_bridge.jvm.setup import Setup, package_properties, weka_home
@@ -86,8 +87,6 @@ def _from_repository(package: str) -> str:
 
 def _with_proxy() -> str:
     """Java ignores the usual variables. Unlike arguments, these options are private to the user."""
-    from urllib.request import getproxies
-
     proxies, properties = getproxies(), {}
     for scheme in filter(proxies.get, ("http", "https")):
         proxy = urlsplit(proxies[scheme] if "//" in proxies[scheme] else f"//{proxies[scheme]}")

@@ -24,6 +24,7 @@ from weka_bridge.workers.runner import runner_for
 from weka_metrics.arrays import Floats
 from weka_metrics.errors import InputError
 from weka_metrics.spelling import as_typed
+lazy from weka_bridge.jvm.child.instances import to_relation
 
 
 class Session:
@@ -98,8 +99,6 @@ class Session:
         return _built_in(name)
 
     def relation_of(self, instances: Any) -> Relation:
-        from weka_bridge.jvm.child.instances import to_relation
-
         return to_relation(instances)
 
     def cost_matrix(self, text: str, classes: int, where: str) -> tuple[Floats, str]:

@@ -12,6 +12,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Self
 
+lazy import jpype
+
 from weka_bridge.jvm import command
 from weka_bridge.jvm.messages import ALL_EXTENSIONS
 from weka_bridge.storage import cache
@@ -60,8 +62,6 @@ def java_home() -> Path:
 
 @once
 def _system_java() -> Path:
-    import jpype
-
     with suppress(ValueError, OSError, StopIteration):
         library = Path(jpype.getDefaultJVMPath())
         return next(folder for folder in library.parents if (folder / "release").is_file())

@@ -28,6 +28,7 @@ from weka_metrics.predictions import is_known
 from weka_metrics.run import Problem, Recipe
 from weka_metrics.scores.analysis import only_for_labels
 from weka_metrics.spelling import as_typed
+lazy from weka_bridge.data.preparing.given import as_given
 
 
 @dataclass(frozen=True)
@@ -100,8 +101,6 @@ def build_trials(given: Input, workspace: Workspace) -> Iterator[Trial]:
         train.schema.ordered,
     )
     if given.keeps_objects:
-        from weka_bridge.data.preparing.given import as_given
-
         trial = replace(trial, given=as_given(raw, train, raw_test))
     if len(resamplings) == 1:
         yield trial

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.figure import Figure
 
 from weka_bridge.options import Pathish
 from weka_bridge.storage import outputs
@@ -12,10 +14,10 @@ from weka_metrics.errors import InputError, choose
 from weka_plugins.formats.elements import plural
 from weka_plugins.triangle import colouring, graph_files, points
 from weka_plugins.triangle.points import Point
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
+lazy from weka_plugins.figures.canvas import image
+lazy from weka_plugins.figures.triangle import triangle as draw
+lazy from weka_plugins.page.templating import framed
+lazy from weka_plugins.page.triangle import triangle_page
 
 _IMAGE_FORMATS = ("png", "svg", "pdf")
 FORMATS = (*_IMAGE_FORMATS, "html", "arff", "csv", "json")
@@ -44,8 +46,6 @@ class Graph:
             >>> graph = wb.compare("iris", "J48").graph()
             >>> graph.figure().savefig("triangle.png")
         """
-        from weka_plugins.figures.triangle import triangle as draw
-
         return draw(
             self.points, colour=self.colour, split=self.split, baseline=self.baseline, ax=ax
         )
@@ -58,8 +58,6 @@ class Graph:
             >>> graph.html()
             '<!doctype html>...'
         """
-        from weka_plugins.page.triangle import triangle_page
-
         return triangle_page(
             self.points, colour=self.colour, split=self.split, baseline=self.baseline
         )
@@ -86,8 +84,6 @@ class Graph:
         return f"<Entropy Triangle of {plural(len(self.points), 'point')}>"
 
     def _repr_html_(self) -> str:
-        from weka_plugins.page.templating import framed
-
         return framed(self.html())
 
 
@@ -100,8 +96,6 @@ def graph_of(found: Iterable[Point], colour: str | None = None) -> Graph:
 
 def save_figure(figure: Figure, path: Pathish) -> None:
     """Write a figure in the format of its file's extension."""
-    from weka_plugins.figures.canvas import image
-
     write(path, image(figure, image_format(path)))
 
 

@@ -1,18 +1,16 @@
 """Parts of a run: some of its data sets and classifiers, or the rows on which two disagree."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from weka_metrics.arrays import Ints
 from weka_metrics.declaring import several
 from weka_metrics.errors import InputError, choose
 from weka_metrics.run import Problem, Provenance, Run
 from weka_metrics.scores.analysis import only_for_labels
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def selected(run: Run, datasets: object, classifiers: object) -> Run:
@@ -52,8 +50,6 @@ def _chosen(given: object, known: list[str], what: str) -> list[str]:
 
 
 def disagreements(run: Run, problem: Problem, a: str, b: str, repeat: int) -> pd.DataFrame:
-    import pandas as pd
-
     run.require_predictions("Finding disagreements")
     if problem.numeric:
         raise only_for_labels("Counting rows as right or wrong")
@@ -75,8 +71,6 @@ def disagreements(run: Run, problem: Problem, a: str, b: str, repeat: int) -> pd
 
 
 def _index(problem: Problem, rows: Ints) -> Any:
-    import pandas as pd
-
     if isinstance(problem.index, pd.Index):
         return problem.index.take(rows)
     if problem.index is not None:

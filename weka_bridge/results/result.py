@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.figure import Figure
 
 from weka_bridge.keywords import keywords_of
 from weka_bridge.options import Pathish
@@ -28,11 +31,11 @@ from weka_plugins.formats.rendering import as_text
 from weka_plugins.tables import prediction_table
 from weka_plugins.tables.presentation import Presentation, ReportedPresentation, is_sweep
 from weka_plugins.triangle import points
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
+lazy from weka_plugins.figures.kinds import figure
+lazy from weka_plugins.page.report import report_page
+lazy from weka_plugins.page.templating import fragment
+lazy from weka_plugins.weka_text.experimenter import results_arff
+lazy from weka_plugins.weka_text.report import evaluation_report
 
 
 @dataclass
@@ -149,8 +152,6 @@ class Result:
             >>> wb.compare("iris", "J48").table("confusion")["weight"].tolist()
             [49.0, 1.0, 0.0, 0.0, 47.0, 3.0, 0.0, 2.0, 48.0]
         """
-        import pandas as pd
-
         view = self.presentation.view(name, self.analysis)
         return pd.DataFrame(view.by_column(self.analysis), columns=view.columns(self.analysis))
 
@@ -193,8 +194,6 @@ class Result:
             >>> len(rows.query("actual != predicted"))
             6
         """
-        import pandas as pd
-
         frames = [pd.DataFrame(piece) for piece in prediction_table.pieces(self.run)]
         whole = pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
         return whole.reindex(columns=prediction_table.header(self.run))
@@ -226,8 +225,6 @@ class Result:
             J48 pruned tree
             ...
         """
-        from weka_plugins.weka_text.report import evaluation_report
-
         problem = self.run.problem(dataset)
         evaluation = self.run.evaluation(problem, classifier)
         return evaluation_report(self.run, problem, evaluation, repeat)
@@ -291,8 +288,6 @@ class Result:
             >>> result.figure("confusion", "J48").axes[0].get_title()
             'J48 on iris'
         """
-        from weka_plugins.figures.kinds import figure
-
         return figure(self.analysis, kind, classifier, dataset, ax)
 
     def save(self, folder: Pathish) -> None:
@@ -304,8 +299,6 @@ class Result:
             >>> sorted(os.listdir("run"))
             ['report.html', 'run.zip']
         """
-        from weka_plugins.page.report import report_page
-
         archive, page = runfile.files_in(Path(folder).expanduser())
         outputs.check(archive, self.inputs)
         content = report_page(self.analysis, self.presentation).encode()
@@ -337,8 +330,6 @@ class Result:
         Example:
             >>> wb.compare("iris", "J48").save_experimenter("results.arff")
         """
-        from weka_plugins.weka_text.experimenter import results_arff
-
         write(self._output(path), results_arff(self.analysis))
 
     def _output(self, path: Pathish) -> Path:
@@ -359,8 +350,6 @@ class Result:
         return as_text(self._overview()).rstrip()
 
     def _repr_html_(self) -> str:
-        from weka_plugins.page.templating import fragment
-
         return fragment(self._overview())
 
 

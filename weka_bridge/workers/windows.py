@@ -6,14 +6,13 @@ them over as UTF-8. So a user's folder such as José is given by its short name,
 
 import sys
 from pathlib import Path
+lazy import ctypes
 
 
 def launchable(path: Path) -> Path:
     """The same place, spelled in ASCII if the drive keeps short names."""
     if sys.platform != "win32" or str(path).isascii():
         return path
-    import ctypes
-
     # Only as far as needed: Python and Weka know some of their files by name.
     folder = next(
         each for each in (path, *path.parents) if not each.name.isascii() or not each.name

@@ -7,6 +7,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.special import betainc, betaincinv, stdtr, stdtrit
 
 from weka_metrics.inference.significance import McNemar
 
@@ -28,8 +29,6 @@ class Estimated:
         return 2 * self._below(-abs(self.statistic))
 
     def interval(self, alpha: float) -> tuple[float, float]:
-        from scipy.special import stdtrit
-
         margin = -float(stdtrit(self.degrees, alpha / 2)) * self.error
         return self.value - margin, self.value + margin
 
@@ -39,8 +38,6 @@ class Estimated:
         return above, below
 
     def _below(self, t: float) -> float:
-        from scipy.special import stdtr
-
         return float(stdtr(self.degrees, t))
 
 
@@ -77,8 +74,6 @@ class Counted:
 
     def beyond(self, rope: float) -> tuple[float, float]:
         """As for `Estimated`, under Jeffreys's prior on rows won, lost and agreed on."""
-        from scipy.special import betainc, betaincinv
-
         won, lost = self.counts.n_sf + 0.5, self.counts.n_fs + 0.5
         agreed = self.counts.n_ss + self.counts.n_ff + 0.5
         shares = betaincinv(won + lost, agreed, (np.arange(1000) + 0.5) / 1000)
@@ -95,8 +90,6 @@ Difference = Estimated | Counted
 
 def _exact_interval(hits: int, trials: int, alpha: float) -> tuple[float, float]:
     """Clopper and Pearson's."""
-    from scipy.special import betaincinv
-
     low = betaincinv(hits, trials - hits + 1, alpha / 2) if hits else 0
     high = betaincinv(hits + 1, trials - hits, 1 - alpha / 2) if hits < trials else 1
     return float(low), float(high)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+lazy from scipy.special import stdtrit
 
 from weka_metrics.inference.blocks import Blocks
 from weka_metrics.inference.jackknife import Jackknife
@@ -52,8 +53,6 @@ def intervals(analysis: Analysis, problem: Problem) -> list[Interval]:
 
 def _of_numbers(analysis: Analysis, problem: Problem, evaluation: Evaluation) -> Iterator[Interval]:
     """Symmetric on the scale of the logarithm, or for a correlation on that of Fisher's z."""
-    from scipy.special import stdtrit
-
     blocks = Blocks(evaluation.repeats, grouped=problem.design.grouped)
     t = -float(stdtrit(blocks.degrees, analysis.options.alpha / 2))
     for name, sway in _NUMERIC_SWAYS.items():
@@ -73,8 +72,6 @@ def _of_numbers(analysis: Analysis, problem: Problem, evaluation: Evaluation) ->
 
 
 def _of_classes(analysis: Analysis, problem: Problem, evaluation: Evaluation) -> Iterator[Interval]:
-    from scipy.special import stdtrit
-
     repeats: Sequence[Predictions] = evaluation.repeats
     if repeats[0].tallied:
         repeats = [_as_rows(repeats[0])]

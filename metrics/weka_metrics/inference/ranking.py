@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection
 
 import numpy as np
+lazy from scipy.stats import studentized_range
 
 from weka_metrics.arrays import Floats
 from weka_metrics.inference.significance import Outcome, chi_squared_p
@@ -50,16 +51,12 @@ def wilcoxon_needs(pairs: int, alpha: float) -> int:
 
 def nemenyi(rank_gaps: Floats, classifiers: int, datasets: int) -> Floats:
     """The p of each gap between two mean ranks. It needs no further adjustment."""
-    from scipy.stats import studentized_range
-
     q = np.abs(rank_gaps) / _rank_error(classifiers, datasets)
     return np.asarray(studentized_range.sf(q, classifiers, np.inf))
 
 
 def critical_difference(classifiers: int, datasets: int, alpha: float) -> float:
     """The least gap between two mean ranks that Nemenyi's test calls significant."""
-    from scipy.stats import studentized_range
-
     q = float(studentized_range.isf(alpha, classifiers, np.inf))
     return q * _rank_error(classifiers, datasets)
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
+lazy from scipy.special import betainc, chdtrc, stdtr
 
 from weka_metrics.arrays import Bools, Floats
 
@@ -58,8 +59,6 @@ class McNemar:
     @property
     def p_exact(self) -> float:
         """The two-sided binomial p of so uneven a split of the disagreements."""
-        from scipy.special import betainc
-
         fewer, more = sorted((self.n_sf, self.n_fs))
         return 1.0 if more - fewer <= 1 else 2 * float(betainc(more, fewer + 1, 0.5))
 
@@ -75,8 +74,6 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 def chi_squared_p(statistic: float, degrees: int) -> float:
     """The upper tail of the χ² distribution."""
-    from scipy.special import chdtrc
-
     return float(chdtrc(degrees, statistic))
 
 
@@ -95,8 +92,6 @@ def corrected_t(differences: Floats, test_to_train: float) -> Outcome:
 
     Splits on which either score is undefined are left out, and no variance gives p = 0.
     """
-    from scipy.special import stdtr
-
     d = differences[~np.isnan(differences)]
     if len(d) < 2 or math.isnan(test_to_train):
         return Outcome(math.nan, math.nan)

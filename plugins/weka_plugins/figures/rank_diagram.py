@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import offset_copy
+lazy from scipy.optimize import isotonic_regression
 
 from weka_metrics.arrays import Floats
 from weka_metrics.errors import InputError
@@ -73,8 +74,6 @@ def alike_groups(standings: across.Standings) -> list[list[int]]:
 
 def _spread(mean_ranks: Floats) -> Floats:
     """Where the stems run: as near their ranks as can be, with room for a dot on each."""
-    from scipy.optimize import isotonic_regression
-
     room = min(0.035, 0.77 / len(mean_ranks)) * (len(mean_ranks) - 1) * np.arange(len(mean_ranks))
     return np.asarray(isotonic_regression(mean_ranks - room).x + room)
 

@@ -15,6 +15,10 @@ from weka_plugins.tables.presentation import Presentation, is_sweep
 from weka_plugins.tables.verdict import verdict
 from weka_plugins.triangle import points as graph
 from weka_plugins.weka_text.report import evaluation_report
+lazy from weka_plugins.figures.canvas import for_browser, image
+lazy from weka_plugins.figures.lettering import with_fonts
+lazy from weka_plugins.figures.predicted import predicted_against_actual
+lazy from weka_plugins.figures.rank_diagram import critical_difference
 
 
 def report_page(analysis: Analysis, presentation: Presentation) -> str:
@@ -89,10 +93,6 @@ def _predicted(problem: Problem) -> str | None:
     answered = (each.repeats[0].classified.any() for each in problem.evaluations.values())
     if not (problem.numeric and any(answered)):
         return None
-    from weka_plugins.figures.canvas import image
-    from weka_plugins.figures.lettering import with_fonts
-    from weka_plugins.figures.predicted import predicted_against_actual
-
     figure = with_fonts(predicted_against_actual(problem, [*problem.evaluations]))
     return base64.b64encode(image(figure, "png", dpi=110)).decode()
 
@@ -100,7 +100,4 @@ def _predicted(problem: Problem) -> str | None:
 def _diagram(analysis: Analysis) -> str | None:
     if not across.standings(analysis).ranks:
         return None
-    from weka_plugins.figures.canvas import for_browser
-    from weka_plugins.figures.rank_diagram import critical_difference
-
     return base64.b64encode(for_browser(critical_difference(analysis))).decode()

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+lazy from importlib.metadata import version
 
 from weka_metrics.inference import across
 from weka_metrics.inference.score_matrix import families
@@ -116,8 +117,8 @@ def _versions(provenance: Provenance) -> dict[str, dict[str, None]]:
     found = defaultdict[str, dict[str, None]](dict)
     for name, value in provenance.versions.items():
         if name == "weka_packages" and isinstance(value, Mapping):
-            for package, version in value.items():
-                found[f"the Weka package {package}"][str(version)] = None
+            for package, release in value.items():
+                found[f"the Weka package {package}"][str(release)] = None
         elif name == "jars" and isinstance(value, Mapping):
             found.update({jar: {"": None} for jar in value})
         else:
@@ -129,8 +130,6 @@ def _versions(provenance: Provenance) -> dict[str, dict[str, None]]:
 
 
 def _software(run: Run) -> Words:
-    from importlib.metadata import version
-
     known = {name: listing([*own]) for name, own in _versions(run.provenance).items()}
     if "weka" in known:
         yield from (f" We used Weka {known['weka']}", references.WEKA)

@@ -20,6 +20,7 @@ from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError
 from weka_metrics.spelling import as_typed
 from weka_plugins.formats.escaping import from_spreadsheet
+lazy from weka_bridge.data.reading.arrow_texts import columns_of
 
 BULK_CHARACTERS = 2_000_000
 """From here on, pyarrow saves more time than its import takes."""
@@ -40,8 +41,6 @@ def read_delimited(text: str, where: str, preparation: Preparation) -> RawData:
     text = _without_rs_gaps(text)
     dialect, in_bulk = dialect_of(text, where, preparation.separator), None
     if len(text) >= BULK_CHARACTERS and find_spec("pyarrow"):
-        from weka_bridge.data.reading.arrow_texts import columns_of
-
         in_bulk = partial(columns_of, text, dialect)
     raw = tabulate(where, _rows(text, where, dialect), preparation, in_bulk)
     return replace(raw, layout_options=("header", "skip_lines", "separator", "encoding"))

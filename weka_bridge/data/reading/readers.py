@@ -15,6 +15,7 @@ from weka_bridge.data.reading.workbooks import read_workbook
 from weka_bridge.data.workspace import Workspace
 from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError
+lazy from weka_bridge.data.reading.objects import read_frame
 
 
 def read_file(path: Path, preparation: Preparation, workspace: Workspace) -> RawData:
@@ -48,8 +49,6 @@ def read_parquet(content: bytes, where: str) -> RawData:
         raise InputError(
             f"{where} is Parquet, which needs pyarrow. Install it, or save the data as CSV."
         ) from None
-
-    from weka_bridge.data.reading.objects import read_frame
 
     try:
         file = pyarrow.parquet.ParquetFile(io.BytesIO(content))

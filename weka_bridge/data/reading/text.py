@@ -11,6 +11,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
+lazy from charset_normalizer import from_bytes
+
 from weka_bridge import limits
 from weka_bridge.storage import outputs
 from weka_metrics.errors import InputError
@@ -99,8 +101,6 @@ def plain_xml(text: str, where: str) -> str:
 
 
 def _detected(content: bytes) -> str | None:
-    from charset_normalizer import from_bytes
-
     # Its statistics are made for prose, and take some tables in UTF-8 for a code page. With a
     # sample of one byte and no threshold, it goes by the byte-order mark and by what decodes.
     match = from_bytes(

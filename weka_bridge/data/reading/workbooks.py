@@ -6,6 +6,8 @@ import zipfile
 from dataclasses import replace
 from typing import IO
 
+lazy from python_calamine import CalamineError, CalamineWorkbook
+
 from weka_bridge import limits
 from weka_bridge.data.raw import RawData, spelled
 from weka_bridge.data.reading.layout import tabulate
@@ -19,8 +21,6 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s(?:[^>]*?\s)?r="([A-Z]{1,3})(\d{1,9})"
 
 def read_workbook(content: bytes, where: str, preparation: Preparation) -> RawData:
     """The only sheet that holds a table, or the chosen one."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
     try:
         _refuse_oversized(content, where)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))

@@ -14,16 +14,19 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import requests
+lazy from requests import RequestException, Response
+lazy from requests.exceptions import ContentDecodingError, Timeout
+lazy from tqdm import tqdm
+lazy from urllib3.exceptions import ProtocolError, ReadTimeoutError
 
 from weka_bridge import limits
 from weka_bridge.data.reading.text import ARCHIVE_ERRORS, read_limited
 from weka_bridge.storage import cache, outputs
 from weka_bridge.storage.files import write
 from weka_metrics.errors import InputError, Unavailable
-
-if TYPE_CHECKING:
-    from requests import RequestException, Response
 
 STALL_SECONDS = 30.0
 TOTAL_SECONDS = 1800.0
@@ -125,8 +128,6 @@ def _download[T](url: str, accept: Callable[[bytes], T]) -> T:
 
 
 def _download_once(url: str) -> bytes:
-    import requests
-
     with _time_limit() as watch:
         try:
             with requests.get(
@@ -174,8 +175,6 @@ def _time_limit() -> Iterator[Callable[..., None]]:
 
 
 def _body(response: Response, name: str) -> bytes:
-    from tqdm import tqdm
-
     total = response.raw.length_remaining
     limits.check("it", total or 0, limits.FILE_BYTES, "bytes")
     content, hidden = io.BytesIO(), not sys.stderr.isatty()
@@ -202,9 +201,6 @@ def _refusal(response: Response) -> InputError:
 
 
 def _fault(error: RequestException) -> InputError:
-    from requests.exceptions import ContentDecodingError, Timeout
-    from urllib3.exceptions import ProtocolError, ReadTimeoutError
-
     # requests calls most faults a ConnectionError, and keeps urllib3's finer one inside it.
     cause = error.args[0] if error.args else None
     if isinstance(error, ContentDecodingError):

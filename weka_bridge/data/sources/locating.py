@@ -15,6 +15,8 @@ from weka_bridge.data.workspace import Workspace
 from weka_bridge.options import Preparation
 from weka_metrics.errors import InputError, suggestion
 from weka_metrics.spelling import as_typed
+lazy from weka_bridge.data.reading.objects import read_object
+lazy from weka_bridge.data.sources import openml, uci
 
 BUILT_IN = {
     "iris": ((150, 5), "R. A. Fisher; UCI, as Weka ships it"),
@@ -41,13 +43,11 @@ def expand(given: Any, workspace: Workspace, *, fresh: bool = False) -> list[Sou
     if not is_path(given):
         return [Source(given)]
     if str(given).lower() == "openml:cc18":
-        from weka_bridge.data.sources.openml import cc18
-
         note = (
             "openml:cc18 gives the suite's data sets, but the folds are Weka's and not the "
             "suite's own. Scores therefore differ from those on OpenML."
         )
-        return [Source(name, note) for name in cc18(fresh=fresh)]
+        return [Source(name, note) for name in openml.cc18(fresh=fresh)]
     if given in BUILT_IN or not os.path.isdir(folder := workspace.path(given)):  # noqa: PTH112
         return [Source(given)]
     files = [
@@ -64,14 +64,9 @@ def read(
     source: Any, preparation: Preparation, workspace: Workspace, *, fresh: bool = False
 ) -> RawData:
     """The table of one source. `fresh` asks a catalogue again for what is already downloaded."""
-    # Readers load on demand: pandas and the downloader take longer than a cached run.
     if not is_path(source):
-        from weka_bridge.data.reading.objects import read_object
-
         return read_object(source, workspace)
     if site := re.fullmatch(r"(uci|openml):(.*)", str(source), re.IGNORECASE):
-        from weka_bridge.data.sources import openml, uci
-
         if site[1].lower() == "uci":
             return uci.read_uci(site[2], fresh=fresh)
         return openml.read_openml(site[2], workspace, fresh=fresh)
@@ -85,11 +80,9 @@ def read(
 
 
 def _near(path: Path) -> str:
-    from weka_bridge.data.sources.uci import catalogue
-
     neighbours = [file.name for file in path.parent.glob("*.*")]
-    known = [*neighbours, *BUILT_IN, *(f"uci:{name}" for name in catalogue())]
-    if path.name in catalogue():
+    known = [*neighbours, *BUILT_IN, *(f"uci:{name}" for name in uci.catalogue())]
+    if path.name in uci.catalogue():
         return f"Did you mean uci:{path.name}?"
     hint = "`weka-bridge datasets` lists the catalogue."
     if path.name[:1].isupper() and not path.suffix:

@@ -3,12 +3,14 @@
 import csv
 import os
 from contextlib import suppress
+lazy import zipfile
 
 from jpype import JException
 
 from weka_bridge.jvm.child.versions import class_named, java, loads_packages
 from weka_bridge.tasks import LearnerError
 from weka_metrics.errors import suggestion
+lazy from weka_bridge.jvm.setup import weka_jars
 
 _KINDS = {
     "classifier": ("weka.classifiers.Classifier", ".classifiers."),
@@ -35,8 +37,6 @@ def _containing(part: str) -> list[str]:
         discovery = java("weka.core.ClassDiscovery")
         discovery.clearCache()  # This also makes it scan, the first time.
         return list(discovery.find(part))
-    import zipfile
-
     found = []  # The search of those versions does not work in today's Java.
     for jar in java("java.lang.System").getProperty("java.class.path").split(os.pathsep):
         with zipfile.ZipFile(jar) as archive:
@@ -70,8 +70,6 @@ def package_advice(name: str) -> str | None:
     """How to get a class that Weka lacks, if it is known to be in a package."""
     if not loads_packages():
         return None
-    from weka_bridge.jvm.setup import weka_jars
-
     listed = weka_jars()[0].with_name("pkg_suggestions.csv")  # python-weka-wrapper3 keeps it.
     for package, full in csv.reader(listed.read_text("utf-8").splitlines()):
         short = full.rpartition(".")[2]
