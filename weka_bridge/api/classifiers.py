@@ -1,5 +1,6 @@
 """From what users give as classifiers to learners with names."""
 
+import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -16,7 +17,6 @@ from weka_bridge.learners.learner import Learner
 from weka_bridge.learners.python_specs import PythonSpec
 from weka_bridge.learners.schemes import Scheme
 from weka_bridge.options import DEFAULT_CLASSIFIERS, DEFAULT_REGRESSORS, Filtering, Protocol
-from weka_bridge.workers.cores import usable_cores
 from weka_metrics.declaring import pick
 from weka_metrics.errors import InputError
 lazy from weka_bridge.learners.estimators.estimator import Estimator, label_of
@@ -106,7 +106,7 @@ class _Maker:
         return scheme.spec.label if pasted else line, scheme
 
     def _estimator(self, given: Any) -> tuple[str, Learner]:
-        cores = usable_cores()
+        cores = os.process_cpu_count() or 1
         threads = max(cores // (self.session.execution.jobs or cores), 1)
         return label_of(given), Estimator.checked(given, self.seed, threads)
 

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 from weka_bridge.cli.flags import as_flags
-from weka_bridge.workers.cores import usable_cores
 from weka_metrics.errors import WekaBridgeError
 from weka_metrics.spelling import spelling_options
 lazy from weka_bridge.cli.arguments import build_parser
@@ -51,6 +50,6 @@ def _head_start(words: list[str]) -> AbstractContextManager[None]:
     gc.set_threshold(50_000)  # Imports make many objects and no garbage.
     sys.setswitchinterval(0.0005)  # Weka waits while the thread that takes its answers does.
     atexit.register(gc.freeze)  # Python's last collection takes a tenth of a short run.
-    if not (words and words[0] in _TRAINING and usable_cores() > 1):
+    if not (words and words[0] in _TRAINING and os.process_cpu_count() != 1):
         return nullcontext()
     return spare(command())

@@ -1,5 +1,6 @@
 """Batches on this machine's threads."""
 
+import os
 import threading
 import weakref
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -8,7 +9,6 @@ from weka_bridge.data.dataset import Dataset
 from weka_bridge.engine.executor import Timed, timed
 from weka_bridge.learners.learner import Learner
 from weka_bridge.tasks import Batch
-from weka_bridge.workers.cores import usable_cores
 
 
 class Local:
@@ -17,7 +17,7 @@ class Local:
     batch_seconds = 0.05
 
     def __init__(self, jobs: int | None) -> None:
-        jobs = jobs or usable_cores()
+        jobs = jobs or os.process_cpu_count() or 1
         self.window = 4 * jobs
         self._pool = ThreadPoolExecutor(jobs, "weka-bridge task")
         # After a crash its cause is sought first, before the waiting tasks can crash again.
