@@ -46,7 +46,7 @@ def lines(value: Any) -> tuple[int, ...]:
     spans = [[*map(whole(1, 10**6), str(span).split("-"))] for span in listed(value)]
     if any(len(span) > 2 or span[0] > span[-1] for span in spans):
         raise ValueError("lines and rising ranges, such as 1-3,5")
-    return tuple(line for span in spans for line in range(span[0], span[-1] + 1))
+    return tuple(*range(span[0], span[-1] + 1) for span in spans)
 
 
 def decimal_mark(value: Any) -> str:

@@ -71,11 +71,11 @@ class Answer:
             sum(each.train_seconds for each in parts),
             sum(each.test_seconds for each in parts),
             parts[0].text,
-            [size for each in parts for size in each.sizes],
+            [*each.sizes for each in parts],
             parts[0].model,
             any(each.cached for each in parts),
             np.concatenate(chosen) if chosen else None,
-            [*dict.fromkeys(note for each in parts for note in each.notes)],
+            [*dict.fromkeys(*each.notes for each in parts)],
             {path: digest for each in parts for path, digest in each.sources.items()},
         )
 

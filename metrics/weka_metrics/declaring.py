@@ -55,7 +55,7 @@ def option(default: object, read: Callable[[Any], Any], help: str, *flag: Any, *
 
 def declared(*groups: Any) -> list[tuple[Field[Any], Declaration]]:
     """The options of these groups."""
-    found = (each for group in groups for each in fields(group))
+    found = (*fields(group) for group in groups)
     return [(each, each.metadata[Declaration]) for each in found if Declaration in each.metadata]
 
 

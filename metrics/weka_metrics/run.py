@@ -163,7 +163,7 @@ class Provenance:
     @property
     def weka_versions(self) -> list[str]:
         own = [str(self.versions["weka"])] if "weka" in self.versions else []
-        return list(dict.fromkeys(own + [v for each in self.joined for v in each.weka_versions]))
+        return list(dict.fromkeys(own + [*each.weka_versions for each in self.joined]))
 
 
 @dataclass(frozen=True, eq=False)

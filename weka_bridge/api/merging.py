@@ -34,8 +34,8 @@ def merge(*results: Result) -> Result:
         each.require_predictions("merge")
     _refuse_namesakes(runs)
     _refuse_gaps(runs)
-    run = combine(_distinct([each for run in runs for each in submissions_of(run)]), runs)
-    inputs = frozenset(file for result in results for file in result.inputs)
+    run = combine(_distinct([*submissions_of(run) for run in runs]), runs)
+    inputs = frozenset(*result.inputs for result in results)
     return Result(_completed(run, runs), results[0].analysis.options, inputs)
 
 
@@ -54,7 +54,7 @@ def _refuse_gaps(runs: list[Run]) -> None:
     """A classifier would rank last on a data set that it never ran on."""
     tried = {(p.name, name) for run in runs for p in run.problems for name in run.classifiers}
     for dataset in dict.fromkeys(problem.name for run in runs for problem in run.problems):
-        for name in (name for run in runs for name in run.classifiers):
+        for name in (*run.classifiers for run in runs):
             if (dataset, name) not in tried:
                 raise InputError(
                     f"Cannot merge: {name} was not run on {dataset}. Add a run that has it, narrow "
@@ -91,7 +91,7 @@ def _completed(merged: Run, runs: list[Run]) -> Run:
     """In the runs' own order, with the data sets on which nothing finished and each one's facts."""
     problems = {problem.name: problem for problem in merged.problems}
     firsts: dict[str, Problem] = {}
-    for problem in (each for run in runs for each in run.problems):
+    for problem in (*run.problems for run in runs):
         firsts.setdefault(problem.name, problem)
     whole = [
         replace(problems.get(name, first), reading=first.reading, positive=first.positive)
@@ -101,6 +101,6 @@ def _completed(merged: Run, runs: list[Run]) -> Run:
     return replace(
         merged,
         problems=whole,
-        classifiers=list(dict.fromkeys(name for run in runs for name in run.classifiers)),
+        classifiers=list(dict.fromkeys(*run.classifiers for run in runs)),
         failures=[f for f in merged.failures if (f.dataset, f.classifier) not in finished],
     )

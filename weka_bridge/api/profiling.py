@@ -145,12 +145,12 @@ def profile(
     harder = (_stressed(clean, *step, protocol.seed) for step in steps if not _is_clean(*step))
     plan = make_plan(learners, chain([clean], harder), notes)
     result = result_of(plan, analysis_options, session, files)
-    return Profile([row for step in steps for row in _rows(result, clean, *step)], result)
+    return Profile([*_rows(result, clean, *step) for step in steps], result)
 
 
 def _only_trial(given: Input, session: Session) -> Trial:
     inputs = (replace(given, source=each.given) for each in locating.expand(given.source, session))
-    trials = list(islice((trial for each in inputs for trial in build_trials(each, session)), 2))
+    trials = list(islice((*build_trials(each, session) for each in inputs), 2))
     if len(trials) != 1:
         raise InputError("profile takes one data set and one training proportion.")
     return trials[0]

@@ -168,7 +168,7 @@ def _open(
     for package in lacking:
         log.warning("A run would install the package %s. Its classifiers are not checked.", package)
     session = Session(pick(Execution, options), folder)
-    inputs = [each for entry in entries for each in _inputs(entry, options, overrides, session)]
+    inputs = [*_inputs(entry, options, overrides, session) for entry in entries]
     for each in inputs:  # Those that --only passes over are the study's too.
         for source in filter(
             locating.is_path, (each.source, each.protocol.test, each.protocol.cost)
@@ -265,7 +265,7 @@ def _only(inputs: list[Input], wanted: list[str]) -> list[Input]:
         own = given.name or Path(str(given.source).removeprefix("uci:")).name.partition(".")[0]
         return {own, given.dataset_group} - {""}
 
-    known = sorted({name for given in inputs for name in names(given)})
+    known = sorted({*names(given) for given in inputs})
     kept = {choose(name, known, "data set or group") for name in wanted}
     return [given for given in inputs if not kept or kept & names(given)]
 

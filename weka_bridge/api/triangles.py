@@ -40,9 +40,7 @@ def triangle(
         <Entropy Triangle of 2 points>
     """
     with outputs.recording_inputs() as files:
-        graph = graph_of(
-            [point for source in sources for point in _points(source, positive)], colour
-        )
+        graph = graph_of([*_points(source, positive) for source in sources], colour)
     return replace(graph, split=split, baseline=baseline, inputs=frozenset(files))
 
 

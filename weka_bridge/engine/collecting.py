@@ -66,7 +66,7 @@ class Collector:
 
     def notes(self) -> list[str]:
         """The first few that its answers gave, in the order of the splits."""
-        given = (note for _, notes in sorted(self._notes.items()) for note in notes)
+        given = (*notes for _, notes in sorted(self._notes.items()))
         return [f"{self._classifier} {note}" for note in dict.fromkeys(given)][:_MOST_NOTES]
 
     def evaluation(self) -> Evaluation:

@@ -203,7 +203,7 @@ class Setup:
         """Changes with Weka, Java, these packages, and the packages that they depend on."""
         if packages not in self._fingerprints:
             used = {*packages, *filter(_ALTERS_WEKA.match, self.descriptions)}
-            while needed := {n for name in used for n in self._needs(name)} - used:
+            while needed := {*self._needs(name) for name in used} - used:
                 used |= needed
             files = [each for each in self.extensions if used & {each[0], ALL_EXTENSIONS}]
             weka = file_digest(self.weka_jars[0])

@@ -213,7 +213,7 @@ class Result:
                 f"{problem.name} has no splits of its rows: {problem.design.description}."
             )
         repeats = next(iter(problem.evaluations.values())).repeats
-        return [split for repeat in repeats for split in _splits(repeat, problem.recipe)]
+        return [*_splits(repeat, problem.recipe) for repeat in repeats]
 
     def report(self, classifier: str, dataset: str | None = None, *, repeat: int = 1) -> str:
         """Weka's report for one classifier, with the entropy lines and the model's text.

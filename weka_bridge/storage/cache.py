@@ -92,7 +92,7 @@ class Cache:
 
 
 def _files(part: str) -> list[Path]:
-    found = (path for pattern in PARTS[part][1] for path in (folder() / part).glob(pattern))
+    found = (*(folder() / part).glob(pattern) for pattern in PARTS[part][1])
     return [path for path in found if path.is_file()]
 
 

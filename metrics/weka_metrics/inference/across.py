@@ -133,7 +133,7 @@ def _involves(pair: tuple[int, int], baseline: str | None, names: list[str]) -> 
 
 def _ranks(analysis: Analysis, matrix: ScoreMatrix, mean_ranks: Floats) -> list[Rank]:
     names, problems = matrix.classifiers, matrix.problems
-    significant = Tally.of((v for each in problems for v in verdicts(analysis, each)), names)
+    significant = Tally.of((*verdicts(analysis, each) for each in problems), names)
     by_rows = arrows(analysis, problems, names)
     reported, has_arrows = analysis.run.reported, bool(problems[0].labels)
     ranks = [

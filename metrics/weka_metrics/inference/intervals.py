@@ -45,9 +45,7 @@ def intervals(analysis: Analysis, problem: Problem) -> list[Interval]:
         return []
     of_evaluation = _of_numbers if problem.numeric else _of_classes
     return [
-        each
-        for evaluation in problem.evaluations.values()
-        for each in of_evaluation(analysis, problem, evaluation)
+        *of_evaluation(analysis, problem, evaluation) for evaluation in problem.evaluations.values()
     ]
 
 

@@ -54,7 +54,7 @@ def resolved(options: AnalysisOptions, run: Run, *, costs: bool) -> AnalysisOpti
 
 def with_names(options: AnalysisOptions, run: Run, metric: str) -> AnalysisOptions:
     baseline, positive = options.baseline, options.positive
-    every_label = dict.fromkeys(label for problem in run.problems for label in problem.labels)
+    every_label = dict.fromkeys(*problem.labels for problem in run.problems)
     if metric_named(metric).percent and (options.rope or 0) >= 0.5:
         raise InputError(
             f"{as_typed('rope')} counts {metric_named(metric).words} from 0 to 1, so "
@@ -203,7 +203,7 @@ class Analysis:
         if metric == "accuracy":
             return np.concatenate([p.fold_accuracies() for p in evaluation.repeats])
         options = self.options_on(self._problem[evaluation])
-        folds = (stack for p in evaluation.repeats for stack in stacks.by_fold(p))
+        folds = (*stacks.by_fold(p) for p in evaluation.repeats)
         return np.concatenate([measures(metric, stack, options) for stack in folds])
 
 

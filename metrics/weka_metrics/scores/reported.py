@@ -80,7 +80,7 @@ class ReportedAnalysis(Analysis):
 
     @cached_property
     def _stored(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(n for each in self._problem for n in reported(each).scores))
+        return tuple(dict.fromkeys(*reported(each).scores for each in self._problem))
 
     @property
     def metrics(self) -> tuple[str, ...]:
@@ -98,7 +98,7 @@ class ReportedAnalysis(Analysis):
 
     @cached_property
     def _above_one(self) -> set[str]:
-        scores = (item for each in self._problem for item in reported(each).scores.items())
+        scores = (*reported(each).scores.items() for each in self._problem)
         return {name for name, values in scores if any(value > 1 for value in values)}
 
     def shared_splits(self, problem: Problem, metric: str) -> Bools:

@@ -68,7 +68,7 @@ def alike_groups(standings: across.Standings) -> list[list[int]]:
     ends = (sorted((place[pair.a], place[pair.b])) for pair in standings.posthoc if not pair.better)
     alike = {(first, last) for first, last in ends}
     if standings.baseline and alike:
-        return [sorted({member for pair in alike for member in pair})]
+        return [sorted({*pair for pair in alike})]
     return ranking.cliques(len(place), alike)
 
 

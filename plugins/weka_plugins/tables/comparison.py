@@ -56,7 +56,7 @@ def flaw_mark(analysis: Analysis, evaluation: Evaluation, metric: str) -> str:
 
 def footnotes(analysis: Analysis, problems: Iterable[Problem], metrics: Collection[str]) -> str:
     """For a caption: what the marks on these scores mean."""
-    evaluations = (each for problem in problems for each in problem.evaluations.values())
+    evaluations = (*problem.evaluations.values() for problem in problems)
     flaws = {analysis.flaw(each, metric) for each in evaluations for metric in metrics}
     return "".join(footnote(flaw) for flaw in _MARKS if flaw in flaws)
 

@@ -120,7 +120,7 @@ def _tallies(analysis: Analysis, standings: across.Standings) -> dict[str, str]:
     problems = standings.matrix.problems if standings.ranks else analysis.run.problems
     among = standings.matrix.classifiers if standings.ranks else analysis.run.classifiers
     baseline, counts = analysis.options.baseline, Counter[tuple[str, str]]()
-    for a, b, winner in (each for problem in problems for each in _outcomes(analysis, problem)):
+    for a, b, winner in (*_outcomes(analysis, problem) for problem in problems):
         if a in among and b in among and baseline in (None, a, b):
             for name in {a, b} - {baseline}:
                 counts[name, "tie" if not winner else "win" if winner == name else "loss"] += 1

@@ -32,7 +32,7 @@ def _needs_protocol(run: Run) -> bool:
 def header(run: Run) -> list[str]:
     """The fixed columns, then a probability for each label of any data set."""
     run.require_predictions("The table of predictions")
-    labels = dict.fromkeys(label for problem in run.problems for label in problem.labels)
+    labels = dict.fromkeys(*problem.labels for problem in run.problems)
     protocol = ["n_train", "tested_on"] if _needs_protocol(run) else []
     if run.numeric:
         return [*COLUMNS, "train_mean", *protocol]

@@ -106,7 +106,7 @@ class Presentation:
         if not names:
             return rendering.as_prose(format, self.summary(analysis))
         makers = dict.fromkeys(self.view(name, analysis).elements for name in names)
-        return rendering.as_prose(format, [each for make in makers for each in make(analysis)])
+        return rendering.as_prose(format, [*make(analysis) for make in makers])
 
     def _document(self, analysis: Analysis, extra: list[str]) -> dict[str, object]:
         usual = (name for name in self.in_json if name in self._available(analysis))

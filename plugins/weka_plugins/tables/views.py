@@ -78,7 +78,7 @@ def sections(*parts: Callable[[Analysis, Problem], list[Element]]) -> Elements:
 
 
 def _each(of_problem: Callable[[Analysis, Problem], Iterable[object]]) -> RowsOf:
-    return lambda analysis: (r for p in analysis.run.problems for r in of_problem(analysis, p))
+    return lambda analysis: (*of_problem(analysis, p) for p in analysis.run.problems)
 
 
 VIEWS = {

@@ -51,11 +51,9 @@ def _outwards(level: float, distance: float) -> list[XY]:
     ]
 
 
-GRID = [line for step in range(1, 10) for line in _level_lines(step / 10)]
+GRID = [*_level_lines(step / 10) for step in range(1, 10)]
 TICKS = [
-    line
-    for step in range(11)
-    for line in zip(_outwards(step / 10, 0), _outwards(step / 10, 0.014), strict=True)
+    *zip(_outwards(step / 10, 0), _outwards(step / 10, 0.014), strict=True) for step in range(11)
 ]
 TICK_LABELS = [
     Label(f"{step / 10:g}", at) for step in range(0, 11, 2) for at in _outwards(step / 10, 0.045)

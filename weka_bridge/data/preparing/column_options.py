@@ -41,7 +41,7 @@ class ColumnOptions:
         }
         found = cls(preparation, target, grouping, left_out, kept, forced)
         found._refuse_contradictions(raw, asked)
-        typed = {name for kind in _TYPES for name in _named_alone(raw, getattr(asked, kind))}
+        typed = {*_named_alone(raw, getattr(asked, kind)) for kind in _TYPES}
         return replace(found, kept=kept | typed)  # Whoever types a column means to learn from it.
 
     def _refuse_contradictions(self, raw: RawData, asked: Preparation) -> None:

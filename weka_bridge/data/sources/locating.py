@@ -39,7 +39,7 @@ def is_path(source: Any) -> bool:
 def expand(given: Any, workspace: Workspace, *, fresh: bool = False) -> list[Source]:
     """One source per data set: lists, folders and suites are opened up."""
     if isinstance(given, list) or (isinstance(given, tuple) and all(map(is_path, given))):
-        return [source for each in given for source in expand(each, workspace, fresh=fresh)]
+        return [*expand(each, workspace, fresh=fresh) for each in given]
     if not is_path(given):
         return [Source(given)]
     if str(given).lower() == "openml:cc18":

@@ -37,7 +37,7 @@ def read_openml(number: str, workspace: Workspace, *, fresh: bool = False) -> Ra
         [str(each).strip("\"' ") for each in listed(about.get(key) or [])]
         for key in ("default_target_attribute", "row_id_attribute", "ignore_attribute")
     )
-    raw = with_roles(raw, targets, [name for names in left_out for name in names], "OpenML")
+    raw = with_roles(raw, targets, [*names for names in left_out], "OpenML")
     notes = list(raw.notes)
     if (status := about.get("status", "active")) != "active":
         notes.append(f"OpenML lists it as '{status}', so it may have known faults.")

@@ -70,7 +70,7 @@ def from_rows(rows: Iterable[Sequence[str]], name: str, where: str) -> Submissio
         if labelled
         else [top, *grid]
     )
-    flat = [cell for row in cells for cell in row]
+    flat = [*row for row in cells]
     if len(cells) != len(cells[0]) or any(number(cell) is None for cell in flat):
         return None
     if grouped := next(

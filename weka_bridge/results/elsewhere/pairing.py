@@ -48,13 +48,13 @@ def combine(submissions: list[Submission], runs: Sequence[Run]) -> Run:
     by_dataset = defaultdict(list)
     for submission in submissions:
         by_dataset[submission.dataset or default].append(submission)
-    problems, notes = [], [*dict.fromkeys(note for each in runs for note in each.notes)]
+    problems, notes = [], [*dict.fromkeys(*each.notes for each in runs)]
     for name, own in by_dataset.items():
         problem, remarks = _problem(name, own)
         problems.append(problem)
         notes += [f"{name}: {note}" for note in dict.fromkeys(remarks)]
-    failures = [*dict.fromkeys(failure for each in runs for failure in each.failures)]
-    finished = [name for problem in problems for name in problem.evaluations]
+    failures = [*dict.fromkeys(*each.failures for each in runs)]
+    finished = [*problem.evaluations for problem in problems]
     failed = [failure.classifier for failure in failures if failure.classifier]
     provenance = Provenance({"weka_bridge": __version__}, joined=[each.provenance for each in runs])
     return Run(problems, [*dict.fromkeys(finished + failed)], notes, failures, provenance)
@@ -91,7 +91,7 @@ def _problem(name: str, given: list[Submission]) -> tuple[Problem, list[str]]:
         problem = replace(
             problem, origin=ours.origin, dataset_group=ours.dataset_group, recipe=ours.recipe
         )
-    own_notes = [note for each in submissions for note in each.notes]
+    own_notes = [*each.notes for each in submissions]
     return problem.counted(), own_notes + notes + remarks
 
 
@@ -156,7 +156,7 @@ def _with_shared_labels(submissions: list[Submission]) -> list[Submission]:
         shared = tuple(spelling[identity(real.get(label, label))] for label in labels)
         return shared if len(set(shared)) == len(labels) else labels
 
-    union = tuple(dict.fromkeys(label for labels in lists for label in respelled(labels)))
+    union = tuple(dict.fromkeys(*respelled(labels) for labels in lists))
 
     def relabelled(repeats: Sequence[Predictions]) -> list[Predictions]:
         return [replace(p, labels=respelled(p.labels)).with_labels(union) for p in repeats]

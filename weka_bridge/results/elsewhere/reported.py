@@ -25,8 +25,8 @@ def combine(submissions: list[Submission], runs: Sequence[Run]) -> Run:
         dataset = each.dataset or "data"
         if by_dataset[dataset].setdefault(each.classifier, each) is not each:
             raise InputError(f"There are two sets of scores for {each.classifier} on {dataset}.")
-    notes = [note for run in runs for note in run.notes]
-    notes += [note for each in submissions for note in each.notes]
+    notes = [*run.notes for run in runs]
+    notes += [*each.notes for each in submissions]
     problems = [_problem(name, own, notes) for name, own in by_dataset.items()]
     classifiers = [*dict.fromkeys(each.classifier for each in submissions)]
     provenance = Provenance({"weka_bridge": __version__}, joined=[each.provenance for each in runs])

@@ -95,7 +95,7 @@ def _holds_quantities(raw: RawData, roles: Roles) -> bool:
     truth = _distinct_numbers(roles.truth)
     if roles.probabilities or not truth:
         return False
-    answers = {value for column in roles.answers for value in _distinct_numbers(column)}
+    answers = {*_distinct_numbers(column) for column in roles.answers}
     fractions, many = any(value % 1 for value in truth), len(truth) > _FEW_CLASSES
     between = any(value % 1 for value in answers - truth)
     return (between and (fractions or many or raw.declared is not None)) or (fractions and many)
