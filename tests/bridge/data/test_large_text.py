@@ -154,10 +154,18 @@ def test_a_long_document_is_read_whole_in_any_row(tmp_path, rows, place):
 
 
 @pytest.mark.parametrize("odd", ["\n", "5,dark,red,a\n"])
-@pytest.mark.parametrize("rows", [30, 30_000])
-def test_two_stray_quotes_swallow_no_rows_even_around_an_odd_line(tmp_path, rows, odd):
-    usual, file = "1.5,red,a\n2.5,green,b\n", tmp_path / "stray.csv"
-    between = usual * rows + odd + usual
+@pytest.mark.parametrize("usual", ["1.5,red,a\n2.5,green,b\n", "low,red,a\nhigh,green,b\n"])
+@pytest.mark.parametrize("times", [1, 10_000])
+def test_two_stray_quotes_swallow_no_rows_even_around_odd_lines(tmp_path, times, usual, odd):
+    file, between = tmp_path / "stray.csv", (usual + odd + usual) * times
     file.write_text(f'x,colour,class\n{usual * 30}3,"red,a\n{between}4,red",b\n{usual}')
-    with pytest.raises(wb.InputError, match=f"line 62: .* encloses {2 * rows + 2} whole rows"):
+    with pytest.raises(wb.InputError, match=f"line 62: .* encloses {4 * times} whole rows"):
         wb.load_data(file)
+
+
+@pytest.mark.parametrize("classes", [["a", "b"], [0, 1]])
+@pytest.mark.parametrize("part", ["the river runs,\n" * 4 + "\n", "10:00:00,123 started\n" * 30])
+def test_verse_and_logs_are_not_taken_for_swallowed_rows(tmp_path, part, classes):
+    texts, file = [f"{part * 7}no comma\nend {n}" for n in range(20)], tmp_path / "documents.csv"
+    pd.DataFrame({"text": texts, "class": classes * 10}).to_csv(file, index=False)
+    assert wb.load_data(file, string="text")[0]["text"].tolist() == texts

@@ -12,6 +12,7 @@ from operator import itemgetter
 import numpy as np
 
 from weka_bridge import limits
+from weka_bridge.data.numbers import number
 from weka_bridge.data.raw import Column, RawData
 from weka_bridge.data.reading.dialect import Dialect, dialect_of
 from weka_bridge.data.reading.layout import Row, tabulate
@@ -25,7 +26,6 @@ lazy from weka_bridge.data.reading.arrow_texts import columns_of
 BULK_CHARACTERS = 2_000_000
 """From here on, pyarrow saves more time than its import takes."""
 _SAMPLED_CHARACTERS = 20_000
-_MANY_ROWS = 20
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 _QUOTED = r'"[^"]*"'
 _NULS_WITHIN = re.compile(r"\w\0+\w|\0[^\0]\0")
@@ -91,12 +91,19 @@ def _refuse_swallowed_rows(cells: list[str], separator: str, where: str) -> None
     """Two stray quotes make one cell of all the rows between them."""
     for cell in cells:
         inner = cell.splitlines()[1:-1]
-        whole = sum(line.count(separator) == len(cells) - 1 for line in inner if line)
+        whole = [line.split(separator) for line in inner if line.count(separator) == len(cells) - 1]
         # One line of prose may well have one comma.
-        all_are_rows = whole == len(inner) and whole * (len(cells) - 1) > 1
-        most_are_rows = whole >= _MANY_ROWS and whole > 0.9 * sum(map(bool, inner))
-        if all_are_rows or (most_are_rows and len(cells) > 1):
-            raise InputError(f"{where}: a quote opens here and encloses {whole} whole rows.")
+        all_fit = len(whole) == len(inner) and len(whole) * (len(cells) - 1) > 1
+        # Verse and logs have commas too, but not the labels or numbers of the other columns.
+        most_fit = 2 * len(whole) > sum(map(bool, inner))
+        if all_fit or (most_fit and sum(_resembles(row, cells) for row in whole) > 1):
+            raise InputError(f"{where}: a quote opens here and encloses {len(whole)} whole rows.")
+
+
+def _resembles(row: list[str], other: list[str]) -> bool:
+    """Whether some column has the same text in both rows, or a number in both."""
+    pairs = ((a.strip(), b.strip()) for a, b in zip(row, other, strict=True))
+    return any(a == b != "" or None not in (number(a), number(b)) for a, b in pairs)
 
 
 def unguarded(raw: RawData) -> RawData:
