@@ -38,7 +38,7 @@ def as_table(x: Any) -> Any:
     return x if hasattr(x, "toarray") else _named(pd.DataFrame(x))
 
 
-def _numbers_if_all(column: pd.Series[Any]) -> pd.Series[Any]:
+def _numbers_if_all(column: pd.Series) -> pd.Series:
     try:
         return column.astype(np.float64)
     except TypeError, ValueError:
@@ -49,7 +49,7 @@ def _named(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.set_axis([f"x{n}" for n in range(1, frame.shape[1] + 1)], axis=1)
 
 
-def as_classes(y: Any) -> pd.Series[Any]:
+def as_classes(y: Any) -> pd.Series:
     """Categories keep their order, since in Weka that breaks ties. Other labels are sorted."""
     name = getattr(y, "name", None)
     if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
@@ -67,7 +67,7 @@ def as_classes(y: Any) -> pd.Series[Any]:
     return pd.Series(classes, name=name if isinstance(name, str) else "class")
 
 
-def as_numbers(y: Any) -> pd.Series[Any]:
+def as_numbers(y: Any) -> pd.Series:
     values = check_array(
         column_or_1d(y, warn=True), ensure_2d=False, dtype=np.float64, input_name="y"
     )
@@ -75,7 +75,7 @@ def as_numbers(y: Any) -> pd.Series[Any]:
     return pd.Series(values, name=name if isinstance(name, str) else "class")
 
 
-def relation_name(classes: pd.Series[Any]) -> str:
+def relation_name(classes: pd.Series) -> str:
     """Weka knows labels only as text, so a model's header tells their type by its name."""
     if classes.dtype.kind == "f":
         return "data"
@@ -108,7 +108,7 @@ def new_rows(x: Any, names: list[str] | None) -> RawData:
     return read_frame((x if names is None else x.set_axis(names, axis=1)).infer_objects(), "X")
 
 
-def prepared(x: Any, y: pd.Series[Any]) -> Prepared:
+def prepared(x: Any, y: pd.Series) -> Prepared:
     """Every column is learned from, and its dtype says what it is. Nothing is guessed."""
     check_consistent_length(x, y)
     if not isinstance(x, pd.DataFrame):

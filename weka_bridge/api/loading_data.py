@@ -24,7 +24,7 @@ class _Arguments(Preparation):
 
 
 @keywords_of(_Arguments)
-def load_data(source: OneDataset, **options: Any) -> tuple[Any, pd.Series[Any]]:
+def load_data(source: OneDataset, **options: Any) -> tuple[Any, pd.Series]:
     """Read one data set as `compare` reads it, and return its attributes X and its class y.
 
     Labels become categories in Weka's order, and missing values NaN. The index is each row's

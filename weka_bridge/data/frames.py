@@ -31,7 +31,7 @@ def is_bag_of_numbers(data: Dataset) -> bool:
     return data.sparse and all(each.kind == "numeric" for each in data.attributes)
 
 
-def target_of(data: Dataset) -> pd.Series[Any]:
+def target_of(data: Dataset) -> pd.Series:
     if data.numeric:
         return pd.Series(data.target_values, name=data.target.name)
     labels: list[Any] = label_values(data.target.labels)

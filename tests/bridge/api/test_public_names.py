@@ -69,3 +69,8 @@ def test_a_type_checker_sees_the_same_keywords_and_their_types(tmp_path):
     for name, revealed in zip(functions, re.findall(r"Revealed type is (.*)", said), strict=True):
         at_run_time = {*inspect.signature(eval(name)).parameters} - {"self"}
         assert {*re.findall(r"(\w+): ", revealed)} - {"result"} == at_run_time
+
+
+def test_every_public_annotation_can_be_evaluated():
+    functions = [each for each in public().values() if inspect.isfunction(each)]
+    assert all("return" in inspect.get_annotations(each) for each in functions)

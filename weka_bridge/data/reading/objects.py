@@ -76,7 +76,7 @@ def read_arrays(x: Any, y: Any) -> RawData:
     return replace(raw, defaults={"target": raw.names[-1]})
 
 
-def _column(name: str, series: pd.Series[Any]) -> Column:
+def _column(name: str, series: pd.Series) -> Column:
     kind = series.dtype.kind
     if isinstance(series.dtype, pd.CategoricalDtype):
         labels: list[str | None] = [spelled(label) for label in series.cat.categories]
