@@ -26,6 +26,7 @@ lazy from weka_bridge.data.reading.arrow_texts import columns_of
 BULK_CHARACTERS = 2_000_000
 """From here on, pyarrow saves more time than its import takes."""
 _SAMPLED_CHARACTERS = 20_000
+_LABEL_CHARACTERS = 100
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 _QUOTED = r'"[^"]*"'
 _NULS_WITHIN = re.compile(r"\w\0+\w|\0[^\0]\0")
@@ -89,6 +90,7 @@ def _rows(text: str, where: str, dialect: Dialect) -> Iterator[Row]:
 
 def _refuse_swallowed_rows(cells: list[str], separator: str, where: str) -> None:
     """Two stray quotes make one cell of all the rows between them."""
+    beside = [cell.strip() if len(cell) <= _LABEL_CHARACTERS else "" for cell in cells]
     for cell in cells:
         inner = cell.splitlines()[1:-1]
         whole = [line.split(separator) for line in inner if line.count(separator) == len(cells) - 1]
@@ -96,13 +98,13 @@ def _refuse_swallowed_rows(cells: list[str], separator: str, where: str) -> None
         all_fit = len(whole) == len(inner) and len(whole) * (len(cells) - 1) > 1
         # Verse and logs have commas too, but not the labels or numbers of the other columns.
         most_fit = 2 * len(whole) > sum(map(bool, inner))
-        if all_fit or (most_fit and sum(_resembles(row, cells) for row in whole) > 1):
+        if all_fit or (most_fit and sum(_resembles(row, beside) for row in whole) > 1):
             raise InputError(f"{where}: a quote opens here and encloses {len(whole)} whole rows.")
 
 
 def _resembles(row: list[str], other: list[str]) -> bool:
     """Whether some column has the same text in both rows, or a number in both."""
-    pairs = ((a.strip(), b.strip()) for a, b in zip(row, other, strict=True))
+    pairs = zip(map(str.strip, row), other, strict=True)
     return any(a == b != "" or None not in (number(a), number(b)) for a, b in pairs)
 
 
